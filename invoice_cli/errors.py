@@ -1,0 +1,70 @@
+"""The ways a command can fail, each with its exit code and the user's next step."""
+
+from collections.abc import Iterable
+
+TOOL_FAILED = 7
+
+
+class Failure(Exception):
+    exit_code: int
+    status: str
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.advice = advice
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.advice}".strip()
+
+
+class InternalError(Failure):
+    exit_code, status = 1, "internal_error"
+
+
+class UsageError(Failure):
+    exit_code, status = 2, "usage_error"
+
+
+class DataError(Failure):
+    exit_code, status = 3, "data_error"
+
+
+class ProviderError(Failure):
+    exit_code, status = 4, "provider_error"
+
+
+class AccountError(ProviderError):
+    """A bad key or a spent quota: every later question would fail the same way."""
+
+
+class TurnLimit(Failure):
+    exit_code, status = 5, "turn_limit"
+
+
+class Unverified(Failure):
+    exit_code, status = 6, "unverified"
+
+
+class Interrupted(Failure):
+    exit_code, status = 130, "interrupted"
+
+
+def as_failure(error: BaseException) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    failure: Failure = Interrupted("Interrupted.")
+    if not isinstance(error, KeyboardInterrupt):
+        failure = InternalError(
+            f"Unexpected {type(error).__name__}.", "Set INVOICE_CLI_DEBUG=1 to see where, and report it."
+        )
+    failure.__cause__ = error
+    return failure
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    close = get_close_matches(word, choices, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(choices) or 'nothing'}."

@@ -1,0 +1,1 @@
+"""Money, invoices, periods and totals. Pure: nothing here reads, writes or prints."""

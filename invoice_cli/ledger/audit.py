@@ -1,0 +1,31 @@
+"""Oddities a bookkeeper would want to know of: gaps in the numbering and look-alike invoices."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from invoice_cli.ledger.position import NOT_ISSUED
+from invoice_cli.ledger.records import Invoice
+
+
+def numbering_gaps(invoices: list[Invoice]) -> Iterator[tuple[str, str, int]]:
+    """The numbers on either side of each gap, and how many are missing. A series shares its prefix."""
+    series: dict[str, dict[int, str]] = defaultdict(dict)
+    for invoice in invoices:
+        number = invoice.invoice_number
+        prefix = number.rstrip("0123456789")
+        if prefix != number:
+            series[prefix][int(number[len(prefix) :])] = number
+    for _, numbers in sorted(series.items()):
+        for before, after in pairwise(sorted(numbers)):
+            if after - before > 1:
+                yield numbers[before], numbers[after], after - before - 1
+
+
+def look_alikes(invoices: list[Invoice]) -> list[list[str]]:
+    """Sets of numbers that share a customer, a day and an amount."""
+    alike = defaultdict(list)
+    for i in invoices:
+        if i.customer and i.issue_date and i.status not in NOT_ISSUED:
+            alike[i.customer, i.issue_date, i.total_cents, i.currency, i.type].append(i.invoice_number)
+    return sorted(sorted(numbers) for numbers in alike.values() if len(numbers) > 1)

@@ -1,0 +1,76 @@
+"""Finding invoices and customers from what someone typed."""
+
+import re
+
+from invoice_cli.ledger.records import Invoice, Ledger
+from invoice_cli.text import fold, words
+
+MOST_CANDIDATES = 10
+
+
+def find_invoice(ledger: Ledger, typed: str) -> Invoice | None:
+    """An exact match, else the only one that differs just in case, dashes or a leading `#`."""
+    if invoice := ledger.by_number.get(typed):
+        return invoice
+    plain = fold(re.sub("[‐-―−]", "-", typed)).strip().lstrip("#")
+    matches = [i for number, i in ledger.by_number.items() if number.lower().lstrip("#") == plain]
+    return matches[0] if len(matches) == 1 else None
+
+
+def same_ending(ledger: Ledger, typed: str) -> list[str]:
+    """Numbers that end as typed, give or take separators and leading zeros: 88 finds FAC-2026-0088."""
+    wanted = _parts(typed)
+    if not wanted:
+        return []
+    return sorted(
+        number
+        for number in ledger.by_number
+        if wanted[-1] in number.lower() and _parts(number)[-len(wanted) :] == wanted
+    )
+
+
+def near_numbers(ledger: Ledger, typed: str) -> list[str]:
+    found = same_ending(ledger, typed) or same_ending(ledger, "".join(re.findall(r"\d+", typed)[-1:]))
+    if not found:
+        one_slip = re.compile("|".join(_slips(typed[:40])), re.IGNORECASE)
+        found = sorted(filter(one_slip.fullmatch, ledger.by_number))
+    return found[:MOST_CANDIDATES]
+
+
+def matching_customers(ledger: Ledger, typed: str) -> list[str]:
+    """The names that fit best: exactly, then ignoring case and accents, then by the starts of words."""
+    if typed in ledger.customers:
+        return [typed]
+    wanted = words(typed)
+    names = {name: words(name) for name in ledger.customers}
+    if not wanted:
+        return []
+    return [name for name, parts in names.items() if "".join(parts) == "".join(wanted)] or [
+        name for name, parts in names.items() if all(any(p.startswith(w) for p in parts) for w in wanted)
+    ]
+
+
+def similar_customers(ledger: Ledger, typed: str) -> list[str]:
+    from difflib import get_close_matches
+
+    spellings = {spelling: name for name in ledger.customers for spelling in (fold(name), *words(name))}
+    close = get_close_matches(fold(typed), spellings, n=5, cutoff=0.7)
+    return list(dict.fromkeys(spellings[spelling] for spelling in close))
+
+
+def _parts(number: str) -> list[str]:
+    return [part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", number.lower())]
+
+
+def _slips(typed: str) -> list[str]:
+    """Patterns for the text with one character wrong, missing or extra, or with two swapped."""
+    escape = re.escape
+    return [
+        pattern
+        for i in range(len(typed))
+        for pattern in (
+            f"{escape(typed[:i])}.?{escape(typed[i + 1 :])}",
+            f"{escape(typed[: i + 1])}.{escape(typed[i + 1 :])}",
+            escape(typed[:i] + typed[i : i + 2][::-1] + typed[i + 2 :]),
+        )
+    ]

@@ -1,0 +1,80 @@
+"""How people write numbers, months and currencies. File readers and the figure check share it."""
+
+import re
+from decimal import Decimal
+
+_NUMBERS = {
+    "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?", re.ASCII),
+    "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d+))?", re.ASCII),
+}
+
+
+def number_readings(text: str) -> dict[str, Decimal]:
+    """The value of an unsigned number under each decimal mark that fits it: `1.234` fits both."""
+    readings = {}
+    for mark, pattern in _NUMBERS.items():
+        if text and (match := pattern.fullmatch(text)):
+            whole = re.sub(r"\D", "", match[1]) or "0"
+            readings[mark] = Decimal(f"{whole}.{match[2]}" if match[2] else whole)
+    return readings
+
+
+# English, Spanish, French, German, Italian, Portuguese, Dutch and Catalan, without case or accents.
+_MONTH_NAMES = (
+    "january enero janvier januar janner gennaio janeiro januari gener jan ene janv gen",
+    "february febrero fevrier februar febbraio fevereiro februari febrer feb fevr fev febr",
+    "march marzo mars marz marco maart marc mar mrz mrt",
+    "april abril avril aprile apr abr avr",
+    "may mayo mai maggio maio mei maig mag",
+    "june junio juin juni giugno junho juny jun giu",
+    "july julio juillet juli luglio julho juliol jul juil lug",
+    "august agosto aout augustus agost aug ago ag",
+    "september septiembre setiembre septembre settembre setembro setembre sep sept set",
+    "october octubre octobre oktober ottobre outubro oct okt ott out",
+    "november noviembre novembre novembro nov",
+    "december diciembre decembre dezember dicembre dezembro desembre dec dic dez des",
+)
+MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+# Signs and words that name one currency.
+CURRENCY_NAMES = {
+    name: code
+    for code, names in {
+        "EUR": "€ euro euros",
+        "GBP": "£ pound pounds sterling libra libras",
+        "JPY": "jp¥ yen yens yenes",
+        "INR": "₹",
+        "USD": "us$ $us",
+        "CAD": "ca$ c$",
+        "AUD": "au$ a$",
+        "NZD": "nz$",
+        "MXN": "mx$",
+        "BRL": "r$",
+        "KWD": "kd",
+        "PLN": "zł",
+    }.items()
+    for name in names.split()
+}
+# Signs and words that several currencies share. A file that has only the sign keeps it as its currency.
+_DOLLARS = frozenset({"$", "USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD"})
+_PESOS = frozenset({"$", "MXN", "ARS", "CLP", "COP", "UYU", "DOP", "PHP"})
+SHARED_CURRENCY_NAMES = {
+    "$": _DOLLARS | _PESOS,
+    "¥": frozenset({"¥", "JPY", "CNY"}),
+    "kr": frozenset({"kr", "SEK", "NOK", "DKK", "ISK"}),
+    **dict.fromkeys(["dollar", "dollars", "dolar", "dolares"], _DOLLARS),
+    **dict.fromkeys(["peso", "pesos"], _PESOS),
+    **dict.fromkeys(["dinar", "dinars", "dinares"], frozenset({"KWD", "BHD", "JOD", "TND", "IQD", "LYD"})),
+    **dict.fromkeys(["franc", "francs", "francos"], frozenset({"CHF", "XOF", "XAF", "XPF"})),
+}
+COMMON_CURRENCIES = frozenset(CURRENCY_NAMES.values())
+
+
+def is_currency_code(code: str) -> bool:
+    if code in COMMON_CURRENCIES:
+        return True
+    if len(code) != 3:
+        return False
+    from iso4217 import raw_table  # parses the whole standard, so only uncommon codes wait for it
+
+    return code in raw_table

@@ -1,0 +1,43 @@
+"""Text handling shared by every layer: decoding, comparing, and making it harmless."""
+
+import json
+import re
+import unicodedata
+
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+# Controls other than tab and newline, direction marks, line separators and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode(raw: bytes) -> str:
+    """Raises ValueError for bytes that are none of UTF-8, UTF-16 and Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+
+
+def fold(text: str) -> str:
+    """The text without case or accents, for comparing."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def printable(text: str) -> str:
+    """Spells out whatever a terminal would act on or hide. Inside JSON the value stays the same."""
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def compact_json(value: object) -> str:
+    """The form in which a model reads data. `<` is escaped so that data cannot close its own marker."""
+    return printable(json.dumps(value, ensure_ascii=False, separators=(",", ":"))).replace("<", "\\u003c")
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    text = " ".join(text[: length * 4].split())
+    return text if len(text) <= length else text[: length - 3] + "..."
