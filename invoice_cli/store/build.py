@@ -1,0 +1,105 @@
+"""A table, made into a ledger."""
+
+from typing import Any
+
+from invoice_cli.errors import DataError
+from invoice_cli.ledger.records import Ledger, Reading
+from invoice_cli.store import Source
+from invoice_cli.store.columns import likely_typos, map_columns
+from invoice_cli.store.layouts import ORDINARY, STORE
+from invoice_cli.store.repeats import merge_repeats
+from invoice_cli.store.rules import tracks_payment
+from invoice_cli.store.settle import Row, RowError, make_invoice
+from invoice_cli.store.sieve import rows_left_out, unlabelled_totals
+from invoice_cli.store.table import CellError, Table
+from invoice_cli.store.values import AMOUNT_FIELDS, Values, gather
+from invoice_cli.store.vocabulary import INVOICE_TOTAL_HEADERS, header_key
+
+_PAYMENT_FIELDS = {"paid", "payments", "paid_date", "payment_status"}
+
+
+def build_ledger(table: Table, source: Source) -> Ledger:
+    layout, columns = map_columns(table, source.columns)
+    reading = Reading(layout.name, warnings=likely_typos(table, layout, columns))
+    reading.columns = {field: table.header[indexes[0]].strip() for field, indexes in columns.items()}
+    if not table.rows:
+        return Ledger([], reading)
+    amount_field = next(field for field in ("total", "line_total", "balance") if field in columns)
+    reading.has_totals = amount_field != "balance"
+    reading.open_items_only = layout.open_items_only or not reading.has_totals
+
+    cells = gather(table, columns)
+    left_out = rows_left_out(table, cells, amount_field)
+    rows = [row for row in range(len(table.rows)) if row not in left_out]
+    if left_out:
+        cells = {field: [column[row] for row in rows] for field, column in cells.items()}
+    values = Values(table, layout, columns, cells, rows, source)
+    typed = _read_values(values, amount_field, reading)
+
+    sums = unlabelled_totals(table, cells, rows, typed["total"])
+    left_out |= {rows[position]: "a total" for position in sums}
+    reading.left_out = [(table.place(row), reason) for row, reason in sorted(left_out.items()) if reason]
+    total_is_settled = "total" in source.columns or header_key(values.header(amount_field)) in INVOICE_TOTAL_HEADERS
+    doubt = layout.repeats == "doubt" and not total_is_settled
+    dropped = merge_repeats(values, typed, reading, doubt=doubt) | set(sums)
+
+    # In a file whose only word on payment is a balance, a blank balance tells nothing.
+    tracked = bool(_PAYMENT_FIELDS & cells.keys()) or any(map(tracks_payment, set(typed["status"])))
+    invoices = []
+    for position, row in enumerate(map(Row, *(typed[field] for field in Row.__struct_fields__))):
+        if position not in dropped:
+            row.number = row.number or f"({table.place(rows[position])})"
+            try:
+                invoices.append(make_invoice(row, tracked, layout is not ORDINARY))
+            except RowError as error:
+                raise values.error(position, error.field, error) from None
+    if reading.left_out:
+        copies = f", {len(reading.duplicates)} of them duplicates" if reading.duplicates else ""
+        count = len(reading.left_out)
+        reading.warnings.append(f"Rows left out: {count}{copies}. `invoice run describe_ledger` says why.")
+    return Ledger(invoices, reading)
+
+
+def _read_values(values: Values, amount_field: str, reading: Reading) -> dict[str, list[Any]]:
+    currencies = values.currencies(amount_field)
+    typed: dict[str, list[Any]] = {
+        "currency": currencies,
+        "type": values.kinds(),
+        **{field: values.names(field) for field in ("number", "customer")},
+        **{field: values.amounts(field, currencies) for field in AMOUNT_FIELDS},
+        **{field: values.dates(field) for field in ("issue_date", "due_date", "paid_date")},
+        **{field: values.statuses(field) for field in ("status", "payment_status")},
+        **{field: values.entries(field, currencies) for field in ("payments", "credits")},
+    }
+    typed["total"] = typed[amount_field]
+    del typed["line_total"]
+    if None in typed["total"]:
+        raise values.error(typed["total"].index(None), amount_field, CellError("is missing"))
+    if values.layout is STORE:
+        _require_store_values(values, typed)
+    elif not values.table.is_json:
+        _read_blank_tax_as_zero(values, typed, reading)
+    return typed
+
+
+def _require_store_values(values: Values, typed: dict[str, list[Any]]) -> None:
+    """An export marks a credit note with a minus sign. In the store that is a slip."""
+    if None in typed["number"]:
+        raise DataError(f"{values.place(typed['number'].index(None))} has no invoice_number.", "Give it one.")
+    for field in values.cells.keys() & AMOUNT_FIELDS:
+        for position, amount in enumerate(typed[field]):
+            if amount and amount < 0 and not typed["type"][position]:
+                advice = 'A credit note has "type": "credit_note".'
+                raise values.error(position, field, CellError("is negative", advice))
+
+
+def _read_blank_tax_as_zero(values: Values, typed: dict[str, list[Any]], reading: Reading) -> None:
+    for field in values.cells.keys() & {"tax", "withholding"}:
+        if any(values.cells[field]):
+            typed[field] = [amount or 0 for amount in typed[field]]
+    if {"base", "tax"} <= values.cells.keys():
+        rows = zip(typed["base"], typed["tax"], typed["withholding"], typed["total"], strict=True)
+        gaps = [abs(base + tax - abs(held or 0)) - abs(total) for base, tax, held, total in rows if base and tax]
+        if gaps and min(map(abs, gaps)) > 1:
+            typed["tax"] = typed["withholding"] = [None] * len(values.rows)
+            reading.warnings.append("Base, tax and withholding never add up to the total, so tax is unknown.")

@@ -1,0 +1,153 @@
+"""The English and Spanish words that ordinary invoice tables use. Data only."""
+
+import re
+from functools import lru_cache
+
+from invoice_cli.ledger.records import Status
+from invoice_cli.notation import CURRENCY_NAMES, is_currency_code
+from invoice_cli.text import fold
+
+_FILLERS = {"de", "del", "la", "of", "the", "utc"}
+
+
+@lru_cache(maxsize=4096)
+def header_parts(header: str) -> tuple[str, str | None]:
+    """A header without case, accents, spacing or fillers, and the currency it names: `Total (EUR)`."""
+    kept, currency = [], None
+    words = re.findall(r"[^\W_]+|[€£$¥#%]", header[:200])
+    for position, word in enumerate(words):
+        folded = fold(word)
+        if word in "€£$¥" or (position and folded in ("euro", "euros", "eur", "usd", "gbp")):
+            currency = CURRENCY_NAMES.get(folded, word.upper())
+        elif position and word.isupper() and folded not in _NOT_CURRENCIES and is_currency_code(word):
+            currency = word
+        elif folded not in _FILLERS:
+            kept.append({"#": "number", "%": "percent"}.get(folded, folded))
+    return re.sub(r"(?<=.)(?:en|in)$", "", "".join(kept)) if currency else "".join(kept), currency
+
+
+_NOT_CURRENCIES = {"all", "top", "try", "iva", "vat", "tax", "due", "num"}
+
+
+def header_key(header: str) -> str:
+    return header_parts(header)[0]
+
+
+def _keys(names: str) -> list[str]:
+    return [header_key(name) for name in names.split(",") if name.strip()]
+
+
+# For each field, names in order of preference. Two headers from the same line are a doubt, not a choice.
+_HEADERS: dict[str, tuple[str, ...]] = {
+    "number": (
+        "invoice number, invoice no, invoice num, invoice nr, invoice nbr, inv no, inv number, número factura,"
+        "nº factura, n factura, num factura, nro factura, factura nº, factura número, factura n, doc number,"
+        "document number, document no, nº documento, número documento",
+        "invoice, factura, folio",
+        "number, no, num, nr, n, nro, número",
+        "invoice id, id factura, invoice ref, invoice reference, código factura, código, document, documento",
+        "reference, ref, referencia",
+        "id",
+    ),
+    "customer": (
+        "customer name, client name, customer full name, nombre cliente, contact name, razón social",
+        "customer, client, cliente, debtor, deudor, bill to, billed to",
+        "company, company name, empresa, account name, contact, contacto",
+        "name, nombre, customer id, client id",
+    ),
+    "issue_date": (
+        "issue date, invoice date, date issued, issued date, date issue, issued, issued on, issued at, txn date,"
+        "fecha emisión, fecha factura, f emisión, f factura, fecha expedición, emisión, emitida el",
+        "date, fecha, document date, billing date, transaction date",
+        "created, created at, created on, date created",
+    ),
+    "due_date": (
+        "due date, date due, due on, due at, due by, payment due date, payment due, vencimiento,"
+        "fecha vencimiento, f vencimiento, fecha vto, f vto, vto, vence, fecha límite, fecha límite pago",
+        "due, deadline",
+    ),
+    "total": (
+        "total, amount, total amount, invoice total, invoice amount, total invoice, grand total, gross,"
+        "gross amount, gross total, total incl tax, total incl vat, total inc vat, amount incl vat,"
+        "amount incl tax, total amt, invoiced, amount invoiced, amount billed, total cents, amount cents,"
+        "importe, importe total, total factura, importe factura, total con iva, monto, monto total,"
+        "facturado, total facturado",
+        "value, valor",
+    ),
+    "line_total": ("line total, line amount, total línea, importe línea",),
+    "paid": (
+        "amount paid, paid amount, paid to date, total paid, payment amount, amount received, amount collected,"
+        "paid cents, invoice paid, importe pagado, importe cobrado, total pagado, total cobrado, monto pagado",
+        "paid, received, collected, payment, payments, payments received, pagado, pagada, cobrado, cobrada,"
+        "cobros, pagos, abonado, is paid, settled",
+    ),
+    "balance": (
+        "balance, balance due, open balance, amount due, due amount, outstanding, amount outstanding,"
+        "outstanding amount, outstanding balance, remaining, amount remaining, remaining balance, open amount,"
+        "unpaid, unpaid amount, owed, owing, amount owed, pending, total due, invoice balance, balance cents,"
+        "saldo, saldo pendiente, pendiente, importe pendiente, total pendiente, pendiente pago,"
+        "pendiente cobro, por cobrar, deuda, restante",
+    ),
+    "paid_date": (
+        "paid date, date paid, paid on, paid at, payment date, settled on, settled date, settlement date,"
+        "date settled, fully paid on date, date received, fecha pago, fecha cobro, f pago, f cobro,"
+        "pagada el, cobrada el, pagado el, cobrado el",
+    ),
+    "credited": ("credited, amount credited, credit applied, credits applied, credits, credit notes, credit, abonos",),
+    "status": ("status, invoice status, estado, estado factura, estatus, situación", "state"),
+    "payment_status": ("payment status, paid status, estado pago, estado cobro",),
+    "currency": ("currency, currency code, ccy, curr, moneda, divisa",),
+    "type": ("document type, transaction type, tipo documento", "type, tipo"),
+    "base": ("base, base imponible, taxable amount, tax base",),
+    "tax": (
+        "tax amount, tax total, total tax, vat amount, tax cents, cuota iva, importe iva, total iva",
+        "tax, taxes, vat, gst, sales tax, iva, igic, impuesto, impuestos",
+    ),
+    "withholding": (
+        "withholding, withholding tax, tax withheld, withholding cents, retención, retenciones, irpf,"
+        "retención irpf, importe irpf",
+    ),
+}
+HEADERS = {field: [_keys(names) for names in lines] for field, lines in _HEADERS.items()}
+FIELD_OF_HEADER = {key: field for field, lines in HEADERS.items() for keys in lines for key in keys}
+SUPPLIER_HEADERS = _keys("vendor, vendor name, supplier, supplier name, proveedor")
+# Under these a repeated number's total is the invoice's own, not one line's.
+INVOICE_TOTAL_HEADERS = _keys("invoice total, invoice amount, total invoice, total factura, total cents")
+
+_STATUSES: dict[Status | None, str] = {
+    "draft": "draft, submitted, awaiting approval, pending approval, borrador, boceto, proforma",
+    "open": "open, unpaid, not paid, sent, viewed, overdue, past due, late, due, not due, not yet due, pending,"
+    "outstanding, awaiting payment, payment pending, pending payment, disputed, blocked, current, declined,"
+    "failed, pendiente, pendiente pago, pendiente cobro, abierta, abierto, enviada, enviado, vencida, vencido,"
+    "impagada, impagado, no pagada, no pagado, no cobrada, sin pagar, sin cobrar, por cobrar, atrasada,"
+    "en disputa, no, n, false, 0",
+    "partial": "partial, partially paid, part paid, partly paid, partial payment, parcial, pago parcial,"
+    "cobro parcial, parcialmente pagada, parcialmente pagado, parcialmente cobrada, pagada parcialmente,"
+    "pagado parcialmente, cobrada parcialmente",
+    "paid": "paid, fully paid, paid in full, settled, closed, overpaid, auto paid, in payment, collected,"
+    "deposited, pagada, pagado, cobrada, cobrado, liquidada, saldada, yes, y, sí, s, x, true, verdadero, 1",
+    "void": "void, voided, cancelled, canceled, deleted, reversed, anulada, anulado, cancelada, cancelado",
+    "uncollectible": "uncollectible, uncollectable, written off, write off, bad debt, incobrable, fallida",
+    # Issued, with nothing said of payment.
+    None: "issued, posted, approved, authorised, authorized, emitida, emitido, facturada, aprobada",
+}
+STATUSES = {key: status for status, names in _STATUSES.items() for key in _keys(names)} | {"falso": "open"}
+# These answer "Paid?". Under "Status" they could mean anything.
+YES_OR_NO = set(_keys("yes, y, sí, s, x, true, verdadero, 1, no, n, false, falso, 0"))
+
+_TYPES = {
+    "invoice": "invoice, sales invoice, accrec, factura",
+    "credit_note": "credit note, credit memo, credit, sales credit note, accreccredit, sales overpayment,"
+    "sales prepayment, abono, nota crédito",
+    "payment": "payment, pago, cobro",
+    "a supplier's bill": "bill, accpay, accpaycredit, bill credit note, bill overpayment, bill prepayment,"
+    "supplier bill, vendor bill, purchase, purchase invoice, expense, compra, gasto, factura recibida,"
+    "factura proveedor, factura compra",
+    "a quote, not an invoice": "quote, quotation, estimate, proforma, proforma invoice, factura proforma,"
+    "presupuesto, albarán",
+}
+TYPES = {key: kind for kind, names in _TYPES.items() for key in _keys(names)}
+
+TOTAL_LABEL = re.compile(
+    r"(?:grand |sub[- ]?|gran )?(?:total(?:s|es)?|suma?s?)(?![-/#]?\w)|[^\d]*\s(?:sub)?total:?$", re.IGNORECASE
+)
