@@ -1,0 +1,67 @@
+"""One protocol for talking to a model. Each adapter keeps the history in its provider's own form."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from invoice_cli.errors import ProviderError
+from invoice_cli.outcome import Usage
+from invoice_cli.settings import ModelSettings
+from invoice_cli.text import excerpt
+from invoice_cli.tools.base import Json
+
+# Sent where a custom base URL needs no key, so that an SDK does not go looking for one.
+NO_KEY = "none"
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str | None
+    name: str
+    arguments: Json | str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: list[ToolCall]
+    history: tuple[Any, ...]  # the conversation's history with this exchange added
+
+
+Message = str | list[tuple[ToolCall, Json]]  # the user's text, or the results of the last turn's calls
+
+
+class Conversation(ABC):
+    def __init__(self, settings: ModelSettings) -> None:
+        self.settings = settings
+        self.history: tuple[Any, ...] = ()
+
+    @abstractmethod
+    def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
+        """Exactly one HTTP request, which leaves the history alone. Retries belong to the policy."""
+
+    def close(self, patience: float) -> str | None:
+        """Removes what the provider stored. Returns a warning if something may be left."""
+        return None
+
+
+class MalformedCall(ProviderError):
+    def __init__(self) -> None:
+        super().__init__("The model twice made a malformed function call.", "Rephrase, or try another --model.")
+
+
+class Overloaded(ProviderError):
+    """A passing fault reported inside a successful HTTP reply."""
+
+
+def stopped_early(reason: object) -> ProviderError:
+    """The failure for a reply that ended for any reason other than being complete."""
+    name = excerpt(str(reason), 200)
+    words = name.lower()
+    if "malformed_function_call" in words or "unexpected_tool_call" in words:
+        return MalformedCall()
+    if any(word in words for word in ("server_error", "rate_limit", "unavailable", "api_error", "overloaded")):
+        return Overloaded(f"The provider failed ({name}).", "Try again in a moment.")
+    if any(word in words for word in ("safety", "filter", "block", "prohibited", "spii", "recitation", "refus")):
+        return ProviderError(f"The provider refused to answer ({name}).", "Rephrase the question.")
+    return ProviderError(f"The reply was cut off ({name}).", "Ask again, or ask a narrower question.")

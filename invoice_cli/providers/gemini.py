@@ -1,0 +1,51 @@
+"""Gemini's generateContent. The model's turn is replayed untouched, thought signatures included."""
+
+from google.genai import types
+
+from invoice_cli.outcome import Usage
+from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stopped_early
+from invoice_cli.providers.declarations import declared_for
+from invoice_cli.providers.google_client import google_client
+from invoice_cli.settings import ModelSettings
+
+
+class Adapter(Conversation):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings)
+        self._models = google_client(settings).models
+
+    def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
+        contents = [*self.history, types.Content(role="user", parts=_parts(message))]
+        config = types.GenerateContentConfig(
+            system_instruction=instructions,
+            tools=[types.Tool(function_declarations=declared_for("gemini"))],
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            automatic_continuation=False,
+        )
+        response = self._models.generate_content(model=self.settings.model, contents=contents, config=config)
+        if counts := response.usage_metadata:
+            usage.add(counts.prompt_token_count, counts.candidates_token_count, counts.thoughts_token_count)
+        if response.prompt_feedback and (blocked := response.prompt_feedback.block_reason):
+            raise stopped_early(f"prompt blocked: {blocked.value}")
+        if not response.candidates:
+            return Reply("", [], self.history)
+        candidate = response.candidates[0]
+        if candidate.finish_reason != types.FinishReason.STOP:
+            raise stopped_early(candidate.finish_reason.value if candidate.finish_reason else "no finish reason")
+        parts = (candidate.content and candidate.content.parts) or []
+        calls = [ToolCall(c.id, c.name or "", c.args or {}) for part in parts if (c := part.function_call)]
+        text = "".join(part.text for part in parts if part.text and not part.thought)
+        return Reply(text.strip(), calls, (*contents, candidate.content))
+
+
+def _parts(message: Message) -> list[types.Part]:
+    if isinstance(message, str):
+        return [types.Part(text=message)]
+    return [
+        types.Part(
+            function_response=types.FunctionResponse(
+                id=call.id, name=call.name, response={"output" if result["ok"] else "error": result}
+            )
+        )
+        for call, result in message
+    ]

@@ -1,0 +1,32 @@
+"""The google-genai client that both Gemini adapters use."""
+
+import logging
+import warnings
+from functools import cache
+
+from google import genai
+from google.genai import types
+
+from invoice_cli.providers import NO_KEY
+from invoice_cli.providers.transport import http_client, tls_context
+from invoice_cli.settings import ModelSettings
+
+# The service refuses a shorter deadline. The policy still enforces the user's.
+_SHORTEST_TIMEOUT_SECONDS = 10
+
+
+@cache
+def google_client(settings: ModelSettings) -> genai.Client:
+    # The SDK remarks on replies that the adapters already report.
+    logging.getLogger("google_genai").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module=r"google\.genai|pydantic")
+    options = types.HttpOptions(
+        base_url=settings.base_url,
+        api_version="v1beta",
+        timeout=int(max(settings.timeout, _SHORTEST_TIMEOUT_SECONDS) * 1000),
+        retry_options=types.HttpRetryOptions(attempts=1),
+        httpx_client=http_client(settings),
+        client_args={"verify": tls_context()},
+        async_client_args={"verify": tls_context(), "ssl": tls_context()},
+    )
+    return genai.Client(api_key=settings.key or NO_KEY, vertexai=False, http_options=options)

@@ -1,0 +1,79 @@
+"""OpenAI's Responses API, with nothing stored: every output item is replayed as it came."""
+
+import json
+from functools import cache
+from typing import Any
+
+import openai
+
+from invoice_cli.outcome import Usage
+from invoice_cli.providers import NO_KEY, Conversation, Message, Reply, ToolCall, stopped_early
+from invoice_cli.providers.declarations import declared_for
+from invoice_cli.providers.transport import http_client
+from invoice_cli.settings import ModelSettings
+from invoice_cli.text import compact_json
+from invoice_cli.tools.base import Json
+
+
+@cache
+def _client(settings: ModelSettings) -> openai.OpenAI:
+    return openai.OpenAI(
+        api_key=settings.key or NO_KEY,
+        # Named outright, since the SDK would keep an empty OPENAI_BASE_URL.
+        base_url=settings.base_url or "https://api.openai.com/v1",
+        timeout=settings.timeout,
+        max_retries=0,
+        http_client=http_client(settings),
+    )
+
+
+class Adapter(Conversation):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings)
+        self._responses = _client(settings).responses
+
+    def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
+        items: list[Any] = [*self.history, *_input_items(message)]
+        # The raw reply is what gets replayed, and it spares building the SDK's response models.
+        raw = self._responses.with_raw_response.create(
+            model=self.settings.model,
+            instructions=instructions,
+            input=items,
+            tools=declared_for("openai"),
+            store=False,
+            include=["reasoning.encrypted_content"],
+        )
+        response = json.loads(raw.content)
+        counts = response.get("usage") or {}
+        usage.add(counts.get("input_tokens"), counts.get("output_tokens"))
+        if response["status"] != "completed":
+            error, details = response.get("error") or {}, response.get("incomplete_details") or {}
+            raise stopped_early(error.get("code") or details.get("reason") or response["status"])
+        output = response["output"]
+        if any(item.get("status") == "incomplete" for item in output):
+            raise stopped_early("incomplete")
+        calls = [
+            ToolCall(item["call_id"], str(item["name"]), item["arguments"])
+            for item in output
+            if item["type"] == "function_call"
+        ]
+        return Reply(_answer(output), calls, (*items, *output))
+
+
+def _input_items(message: Message) -> list[Json]:
+    if isinstance(message, str):
+        return [{"role": "user", "content": message}]
+    return [
+        {"type": "function_call_output", "call_id": call.id, "output": compact_json(result)} for call, result in message
+    ]
+
+
+def _answer(output: list[Json]) -> str:
+    messages = [item for item in output if item["type"] == "message"]
+    if any(part["type"] == "refusal" for item in messages for part in item["content"]):
+        raise stopped_early("refusal")
+    final = [item for item in messages if item.get("phase") == "final_answer"]
+    return "\n".join(
+        "".join(part["text"] for part in item["content"] if part["type"] == "output_text")
+        for item in final or [item for item in messages if not item.get("phase")]
+    ).strip()
