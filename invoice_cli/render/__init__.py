@@ -1,0 +1,1 @@
+"""All output: the terminal, the trace, tables and CSV."""

@@ -1,0 +1,111 @@
+"""The two streams. Everything printed passes through here, so no key or escape sequence gets out."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from invoice_cli.errors import Failure
+from invoice_cli.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+# Shorter "keys" are placeholders for a local server, and hiding them would eat ordinary words.
+_SHORTEST_KEY = 8
+_keys: set[str] = set()
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def hide(keys: Iterable[str]) -> None:
+    _keys.update(key for key in keys if len(key) >= _SHORTEST_KEY)
+
+
+def safe(text: str) -> str:
+    for key in sorted(_keys, key=len, reverse=True):
+        text = text.replace(key, "[key]")
+    return printable(text)
+
+
+def cell(text: str, style: str = "") -> "Text":
+    """Someone's text on one line, where rich will not read it as markup."""
+    from rich.text import Text
+
+    return Text(safe(text).replace("\n", "\\n").replace("\t", " "), style)
+
+
+def write(text: str, *, end: str = "\n") -> bool:
+    """The result, on stdout. False once nobody is reading, as after `| head`."""
+    return write_raw(safe(text) + end)
+
+
+def write_json(value: object) -> bool:
+    return write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+
+
+def write_raw(text: str) -> bool:
+    """For text made of parts that are each safe already."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        return False
+    return True
+
+
+def make_console(**options: Any) -> "Console":
+    from rich.console import Console
+
+    class Unbreakable(Console):
+        def on_broken_pipe(self) -> None:
+            self.quiet = True  # rich would exit, and lose the answer along with the trace
+
+    return Unbreakable(markup=False, emoji=False, highlight=False, **options)
+
+
+@cache
+def console() -> "Console":
+    return make_console(stderr=True, soft_wrap=True)
+
+
+def note(*parts: tuple[str, str]) -> None:
+    """One line on stderr, from pieces of text and their styles."""
+    console().print(*(cell(text, style) for text, style in parts), sep="")
+
+
+def warn(message: str) -> None:
+    _say("note: ", "yellow", message)
+
+
+def fail(failure: Failure) -> None:
+    if failure.__cause__ and os.environ.get("INVOICE_CLI_DEBUG"):
+        from traceback import format_exception
+
+        print(safe("".join(format_exception(failure.__cause__))), file=sys.stderr)
+    _say("error: ", "bold red", failure.cause)
+    if failure.advice:
+        _say("", "", failure.advice)
+
+
+def spinner(text: str, *, shown: bool = True) -> AbstractContextManager[object]:
+    if not shown or not sys.stderr.isatty():
+        return nullcontext()
+    return console().status(cell(text), spinner="dots" if console().encoding.startswith("utf") else "line")
+
+
+def _say(label: str, style: str, message: str) -> None:
+    if sys.stderr.isatty():
+        note((label, style), (message, ""))
+        return
+    with suppress(BrokenPipeError):  # a script does not wait for rich to load
+        print(label + safe(message).replace("\n", "\\n"), file=sys.stderr, flush=True)
