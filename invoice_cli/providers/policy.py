@@ -1,9 +1,9 @@
 """One policy for every provider: a deadline on each request, and which failures get another try."""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
+from time import sleep
 from typing import TypeVar
 
 from invoice_cli import limits
@@ -37,7 +37,7 @@ def send(conversation: Conversation, instructions: str, message: Message, usage:
             if pause > limits.RETRY_WAIT_SECONDS:
                 raise ProviderError(fault.failure.cause, f"It asks you to wait {pause:.0f} s.") from error
             observer.warn(f"{fault.failure.cause} Retrying in {pause:g} s.")
-            time.sleep(pause)
+            sleep(pause)
         else:
             _require_usable(reply)
             conversation.history = reply.history

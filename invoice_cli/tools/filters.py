@@ -13,7 +13,7 @@ from invoice_cli import limits
 from invoice_cli.ledger import search
 from invoice_cli.ledger.money import minor_digits
 from invoice_cli.ledger.periods import Period
-from invoice_cli.ledger.position import Position, has_dated_payments, has_history
+from invoice_cli.ledger.position import NOT_ISSUED, Position, has_dated_payments, has_history
 from invoice_cli.ledger.totals import collected
 from invoice_cli.tools.base import Arguments, Books, Json, Text, ToolError
 
@@ -46,22 +46,26 @@ class Selection:
     positions: list[Position]
     echo: Json = field(default_factory=dict)
     paid_period: Period | None = None
-    undecided: int = 0
+    undecided: list[Position] = field(default_factory=list)  # ruled out by no filter, but not known to match
 
     def keep(self, needs: str, value: Callable[[Position], Any], test: Callable[[Any], bool]) -> None:
         """Keeps the positions whose value passes. An unknown value neither passes nor fails."""
-        known = [(v, p) for p in self.positions if (v := value(p)) is not None]
-        unknown = len(self.positions) - len(known)
-        self.positions = [p for v, p in known if test(v)]
-        self.undecided += unknown
-        for name in needs.split() if unknown and not self.positions else ():
+        tested, self.positions = self.positions, []
+        self.undecided = [p for p in self.undecided if (v := value(p)) is None or test(v)]
+        earlier = len(self.undecided)
+        for position in tested:
+            if (found := value(position)) is None:
+                self.undecided.append(position)
+            elif test(found):
+                self.positions.append(position)
+        for name in needs.split() if len(self.undecided) > earlier and not self.positions else ():
             require(self.books, name)
 
     def context(self) -> Json:
         """What every result says of its scope."""
         context: Json = {"filters": self.echo}
         if self.undecided:
-            context["undecided_count"] = self.undecided
+            context["undecided_count"] = len(self.undecided)
             context["note"] = "The file cannot tell whether undecided_count more invoices match."
         return context
 
@@ -89,6 +93,8 @@ def select(books: Books, filters: Filters, as_of: date | None = None) -> Selecti
             period = books.period(text)
             chosen.keep(name, attrgetter(f"invoice.{name}"), period.holds)
             chosen.echo[argument] = period.echo()
+            if argument == "due":  # these never fall due, so a missing date leaves no doubt
+                chosen.undecided = [p for p in chosen.undecided if p.state not in (*NOT_ISSUED, "credit_note")]
     if as_of is not None and as_of < books.today:
         require_history(chosen, has_history)
     if filters.paid:

@@ -1,0 +1,99 @@
+"""What only a real process shows: pipes, signals, encodings and imports."""
+
+import os
+import shlex
+import signal
+import subprocess
+import time
+
+import pytest
+
+from invoice_cli import __version__
+from tests.conftest import ANSWER, COMMAND, QUESTION, process
+from tests.service import HANG
+from tests.service.faults import KEY, fault
+
+INVOICE = shlex.join(COMMAND)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses a POSIX shell or signals")
+
+
+def shell(script):
+    return subprocess.run(["bash", "-o", "pipefail", "-c", script], capture_output=True, text=True, timeout=60)
+
+
+def test_version():
+    assert process("--version").out.strip() == f"invoice {__version__}"
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["tools"], ["dry-run"], ["dry-run", QUESTION], ["run", "aging"]])
+def test_no_sdk_is_imported_without_a_model(arguments):
+    ran = process(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
+    assert ran.code == 0 and "typer" in imported
+    assert not imported & {"openai", "google.genai", "httpx2", "mcp", "python_calamine"}
+
+
+def test_only_the_chosen_sdk_is_imported(service):
+    ran = process("ask", "-", "--provider", "gemini", stdin=QUESTION.encode(), env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ran.out.strip() == ANSWER
+    assert "google.genai" in ran.err and " openai" not in ran.err
+
+
+def test_dry_run_feeds_one_result_to_the_next():
+    ran = process("dry-run")
+    assert (ran.json["invoice"]["total_cents"], ran.json["outstanding"]["outstanding"]) == (149900, "999.00")
+    assert "> get_invoice" in ran.err and "> calculate_outstanding" in ran.err
+
+
+def test_shell_completion():
+    words = {"_INVOICE_COMPLETE": "complete_bash", "COMP_WORDS": "invoice run ag", "COMP_CWORD": "2"}
+    assert process(env=words).out.split() == ["aging"]
+
+
+@posix_only
+def test_stdin_is_left_to_a_while_loop(service):
+    done = shell(f'printf "FAC-2026-0042?\\nFAC-2026-0042!\\n" | while read -r q; do {INVOICE} ask "$q"; done')
+    assert done.stdout == f"{ANSWER}\n" * 2
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["run list_invoices --csv", "run list_invoices", "dry-run", "tools"])
+def test_a_closed_pipe_is_no_error(file, command):
+    file({f"N-{n}": {"total_cents": n, "paid_cents": 0, "currency": "EUR"} for n in range(3000)})
+    done = shell(f"INVOICE_CLI_DATA=invoices.json {INVOICE} {command} | true")
+    assert done.returncode == 0 and "rror" not in done.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("command", [["ask", QUESTION], ["ask", "--batch", "-"], ["chat"]])
+def test_ctrl_c_gives_130_and_deletes_what_was_stored(service, command):
+    service.script([("aging", {})], HANG)
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, *command, "--provider", "gemini-interactions"], **pipes) as running:
+        running.stdin.write(b"Well?\n")
+        running.stdin.close()
+        while len(service.turns) < 2 and running.poll() is None:
+            time.sleep(0.01)
+        running.send_signal(signal.SIGINT)
+        assert running.wait(20) == 130  # the request itself would hang for 30 s
+        assert b"Traceback" not in running.stderr.read()
+    assert service.interactions.stored == {}
+
+
+def test_a_traceback_needs_debug_and_shows_no_key(service):
+    service.script(fault("echoed_key"))
+    assert "Traceback" not in process("ask", QUESTION).err
+    err = process("ask", QUESTION, env={"INVOICE_CLI_DEBUG": "1"}).err
+    assert "Traceback" in err and KEY not in err
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_terminal_that_is_not_utf8(service, file, encoding):
+    store = file({"A-1": {"total_cents": 100, "paid_cents": 0, "currency": "EUR", "customer": "東京 → Muñoz"}})
+    service.script("東京 → Muñoz owes €1.00.")
+    env = {"PYTHONIOENCODING": encoding, "INVOICE_CLI_DATA": str(store), "FORCE_COLOR": "1"}
+    for arguments in (["ask", "A-1?"], ["run", "aging"]):
+        ran = process(*arguments, env=env)
+        assert ran.code == 0 and "1.00" in ran.out
+    assert process("run", "list_invoices", "--json", env=env).json["invoices"][0]["customer"] == "東京 → Muñoz"
+    assert "東京 → Muñoz" in process("run", "list_invoices", "--csv", env=env).out
