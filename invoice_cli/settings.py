@@ -66,7 +66,7 @@ class Settings:
             currency=self._get("currency", _currency),
             date_order=self._get("date_order", _one_of("dmy", "mdy")),
             decimal=self._get("decimal", _one_of("point", "comma")),
-            columns=dict(_column(pair) for pair in pairs if pair.strip()),
+            columns=_columns(pairs),
             sheet=self._get("sheet", str),
         )
 
@@ -190,11 +190,16 @@ def _date(text: str) -> date:
         raise ValueError("Write it as 2026-12-31.") from None
 
 
-def _column(pair: str) -> tuple[str, str]:
-    name, equals, header = pair.partition("=")
-    if not equals:
-        raise UsageError(f"--column cannot be {excerpt(pair)!r}.", 'Write it as --column "total=Amount".')
-    return name.strip().lower(), header.strip()
+def _columns(pairs: list[str]) -> dict[str, str]:
+    """Any number of columns can be ignored; their headers are kept one to a line."""
+    columns: dict[str, str] = {}
+    for pair in filter(str.strip, pairs):
+        name, equals, header = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise UsageError(f"--column cannot be {excerpt(pair)!r}.", 'Write it as --column "total=Amount".')
+        name = name.lower()
+        columns[name] = f"{columns.get(name, '')}\n{header}" if name == "ignore" else header
+    return columns
 
 
 def _check_url(url: str) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from invoice_cli.ledger.position import NOT_ISSUED, Position
 from invoice_cli.ledger.records import Invoice
 
-KINDS = ("invoice", "credit_note", "payment", "credit", "write_off")
+KINDS = ("invoice", "credit_note", "payment", "credit", "credit_note_used", "write_off")
 
 
 class Movement(Struct, gc=False):
@@ -20,28 +20,33 @@ class Movement(Struct, gc=False):
 
 def movements(positions: Iterable[Position], known_until: date) -> list[Movement]:
     """In date order. Undated invoices come first, and other undated movements last."""
-    found = []
+    found: list[Movement] = []
     for position in positions:
         invoice, balance = position.invoice, position.balance or 0
         if position.state in NOT_ISSUED:
             continue
-        if position.state == "credit_note":
-            if balance:
-                found.append(Movement(invoice.issue_date, "credit_note", invoice, -balance))
-            continue
-        own = [Movement(invoice.issue_date, "invoice", invoice, invoice.total_cents)]
+        total, is_credit_note = invoice.total_cents, position.state == "credit_note"
+        own = [Movement(invoice.issue_date, "invoice", invoice, total)]
         for kind, entries in (("payment", invoice.all_payments()), ("credit", invoice.credits or ())):
             for entry in entries:
                 if entry.date is None or entry.date <= known_until:
                     own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
-        if balance > 0 and not position.outstanding:
+        # A mark of paid or written off closes whatever the entries leave.
+        left = (position.paid or 0) + position.credited - total + (balance if is_credit_note else 0)
+        if (left and is_credit_note) or (balance > 0 and not position.outstanding and not is_credit_note):
             closed_on = max((movement.date for movement in own if movement.date), default=None)
-            own.append(Movement(closed_on, "write_off", invoice, -balance))
-        found += own
+            own.append(Movement(closed_on, "write_off", invoice, left))
+        found += map(_reversed, own) if is_credit_note else own
     found.sort(key=_order)
     return found
 
 
+def _reversed(movement: Movement) -> Movement:
+    """A credit note runs the other way: issuing it lowers the balance, and refunding or applying it undoes that."""
+    kind = "credit_note" if movement.kind == "invoice" else "credit_note_used"
+    return Movement(movement.date, kind, movement.invoice, -movement.amount)
+
+
 def _order(movement: Movement) -> tuple[date, int, str, int]:
-    day = movement.date or (date.min if movement.kind == "invoice" else date.max)
+    day = movement.date or (date.min if movement.kind in KINDS[:2] else date.max)
     return day, KINDS.index(movement.kind), movement.invoice.invoice_number, movement.amount

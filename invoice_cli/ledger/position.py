@@ -27,12 +27,15 @@ class Position(Struct, gc=False):
         return None if self.balance is None else max(0, -self.balance)
 
 
-def positions(invoices: Iterable[Invoice], known_until: date, aged_on: date) -> list[Position]:
-    """Leaves out whatever is dated after `known_until`. One flat loop, because every tool waits for it."""
-    found = []
+def positions(invoices: Iterable[Invoice], today: date, aged_on: date) -> list[Position]:
+    """Leaves out whatever is dated after either day. One flat loop, because every tool waits for it."""
+    found, known_until = [], min(today, aged_on)
     for invoice in invoices:
         if invoice.issue_date is not None and invoice.issue_date > known_until:
-            continue
+            # An invoice that has already fallen due exists, even if its issue date is still to come.
+            has_fallen_due = invoice.due_date is not None and invoice.due_date <= known_until
+            if not has_fallen_due or invoice.issue_date <= today:
+                continue
         status, paid, credited, last_payment = invoice.status, invoice.paid_cents, 0, None
         more_to_come = False
         if invoice.payments:
@@ -60,7 +63,8 @@ def positions(invoices: Iterable[Invoice], known_until: date, aged_on: date) -> 
             state = status
         elif invoice.type == "credit_note":
             state = "credit_note"
-            balance = 0 if status == "paid" else max(0, invoice.total_cents - (paid or 0) - credited)
+            is_spent = status == "paid" and not more_to_come
+            balance = 0 if is_spent else max(0, invoice.total_cents - (paid or 0) - credited)
         # These two marks carry no date, so they take effect with the invoice's last dated entry.
         elif (status == "paid" or status == "uncollectible") and not more_to_come:
             state = status

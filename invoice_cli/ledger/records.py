@@ -45,6 +45,12 @@ class Invoice(Record):
     credits: tuple[Entry, ...] | None = None
     type: Literal["invoice", "credit_note"] | None = None
 
+    def base(self) -> int:
+        """The amount that tax is charged on. It means something only where the tax is known."""
+        if self.base_cents is not None:
+            return self.base_cents
+        return self.total_cents - (self.tax_cents or 0) + (self.withholding_cents or 0)
+
     def all_payments(self) -> tuple[Entry, ...]:
         """The listed payments, or the paid amount as one payment with no date."""
         return self.payments or ((Entry(self.paid_cents),) if self.paid_cents else ())

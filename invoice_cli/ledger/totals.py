@@ -42,6 +42,12 @@ class Totals(Struct, gc=False):
     tax: int = 0
     unknown_tax_count: int = 0
     withholding: int = 0
+    credit_note_count: int = 0
+    credit_note_total: int = 0
+    credit_note_base: int = 0
+    credit_note_tax: int = 0
+    credit_note_withholding: int = 0
+    unknown_credit_note_tax_count: int = 0
     settled_count: int = 0
     settled_total: int = 0
     days_to_pay: int = 0
@@ -77,6 +83,12 @@ def add_up(positions: Iterable[Position]) -> Totals:
             continue
         if state == "credit_note":
             sums.unapplied_credit += balance or 0
+            sums.credit_note_count += 1
+            sums.credit_note_total += total
+            sums.credit_note_base += invoice.base()
+            sums.credit_note_tax += invoice.tax_cents or 0
+            sums.credit_note_withholding += invoice.withholding_cents or 0
+            sums.unknown_credit_note_tax_count += invoice.tax_cents is None
             continue
 
         sums.count += 1
@@ -89,10 +101,7 @@ def add_up(positions: Iterable[Position]) -> Totals:
             sums.unknown_tax_count += 1
         else:
             sums.tax += invoice.tax_cents
-            if invoice.base_cents is None:
-                sums.base += total - invoice.tax_cents + (invoice.withholding_cents or 0)
-            else:
-                sums.base += invoice.base_cents
+            sums.base += invoice.base()
         if invoice.withholding_cents:
             sums.withholding += invoice.withholding_cents
 
@@ -146,8 +155,9 @@ def age(positions: Iterable[Position]) -> list[int]:
     return amounts
 
 
-def collected(positions: Iterable[Position], period: Period) -> Iterator[Entry]:
-    """The cash received in the period."""
+def collected(positions: Iterable[Position], period: Period, *, credit_notes: bool = False) -> Iterator[Entry]:
+    """The cash received in the period, or what was refunded or applied of credit notes."""
     for position in positions:
-        if position.last_payment and position.state not in NOT_ISSUED and position.state != "credit_note":
-            yield from (entry for entry in position.invoice.payments or () if period.holds(entry.date))
+        if position.last_payment and position.state not in NOT_ISSUED:
+            is_wanted = (position.state == "credit_note") == credit_notes
+            yield from (e for e in position.invoice.payments or () if is_wanted and period.holds(e.date))

@@ -76,8 +76,8 @@ def _by_currency(title: str, rows: list[Json], console: Console) -> Table:
             {"currency": row["currency"], "bucket": _label(name), "amount": row[name]}
             | {"percent": row.get(f"{name}_percent") or ""}
             for row in rows
-            for name in (*BUCKETS, "overdue", "outstanding", "known_outstanding")
-            if name in row and (name != "no_due_date" or _holds_something(row[name]))
+            for name in (*BUCKETS, "overdue", "outstanding", "known_outstanding", "written_off")
+            if name in row and (name not in ("no_due_date", "written_off") or _holds_something(row[name]))
         ]
         bars = _bars([line | {"amount": line["percent"] and line["amount"]} for line in lines], "amount", console)
         return _table({name: _column(name, lines) for name in lines[0]} | {"": bars}, console)

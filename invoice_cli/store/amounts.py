@@ -40,6 +40,12 @@ def currency_sign(cell: str) -> str | None:
     return _sign(match) if match else None
 
 
+def rough_amount(cell: str) -> Decimal | None:
+    """Some reading of an amount's size, for telling columns apart. No figure is ever made from it."""
+    match = _parts(cell)
+    return next(iter(number_readings(match["number"]).values()), None) if match else None
+
+
 def _parts(cell: str) -> re.Match[str] | None:
     if not cell.isascii():
         cell = re.sub("[–—−]", "-", unicodedata.normalize("NFKC", cell))
@@ -91,7 +97,8 @@ class AmountReader:
         if match["number"] == "-":  # how accounting formats show zero
             return 0
 
-        value = self._value(match["number"], is_number=isinstance(cell, Number) or bool(match["exponent"]))
+        is_number = isinstance(cell, Number) or bool(match["exponent"])
+        value = self._value(match["number"], is_number=is_number, is_price=bool(written) and digits < 3)
         exact = value.scaleb(digits + int((match["exponent"] or "e0")[1:]))
         if exact and exact.adjusted() >= limits.AMOUNT_DIGITS:
             raise CellError(f"has more than {limits.AMOUNT_DIGITS} digits")
@@ -102,7 +109,7 @@ class AmountReader:
 
     _fraction_advice = "Round it in the file, or check --currency and --decimal."
 
-    def _value(self, number: str, *, is_number: bool) -> Decimal:
+    def _value(self, number: str, *, is_number: bool, is_price: bool) -> Decimal:
         readings = number_readings(number)
         if is_number and "point" in readings:
             return readings["point"]
@@ -114,8 +121,15 @@ class AmountReader:
             return readings.popitem()[1]
         if mark := self._stated or self._mark_in_file:
             return readings[mark]
+        if is_price and self._has_whole_prices:  # $1,200 beside $300
+            return max(readings.values())
         options = " or ".join(f"{value:f}" for value in readings.values())
         raise CellError(f"could be {options}", "Say which with --decimal point or --decimal comma.")
+
+    @cached_property
+    def _has_whole_prices(self) -> bool:
+        matches = map(_parts, set(self._all_cells()))
+        return any(m and (m["prefix"] or m["suffix"]) and re.fullmatch(r"[1-9]\d*", m["number"]) for m in matches)
 
     @cached_property
     def _mark_in_file(self) -> str | None:

@@ -15,7 +15,7 @@ from invoice_cli.store.table import CellError, Table
 from invoice_cli.store.values import AMOUNT_FIELDS, Values, gather
 from invoice_cli.store.vocabulary import INVOICE_TOTAL_HEADERS, header_key
 
-_PAYMENT_FIELDS = {"paid", "payments", "paid_date", "payment_status"}
+_PAYMENT_FIELDS = {"paid", "deposit", "payments", "paid_date", "payment_status"}
 
 
 def build_ledger(table: Table, source: Source) -> Ledger:
@@ -25,16 +25,18 @@ def build_ledger(table: Table, source: Source) -> Ledger:
     if not table.rows:
         return Ledger([], reading)
     amount_field = next(field for field in ("total", "line_total", "balance") if field in columns)
-    reading.has_totals = amount_field != "balance"
-    reading.open_items_only = layout.open_items_only or not reading.has_totals
+    reading.has_totals = amount_field != "balance" or "paid" in columns
 
     cells = gather(table, columns)
-    left_out = rows_left_out(table, cells, amount_field)
+    left_out = rows_left_out(table, cells, amount_field, only_receivables=layout.open_items_only)
     rows = [row for row in range(len(table.rows)) if row not in left_out]
     if left_out:
         cells = {field: [column[row] for row in rows] for field, column in cells.items()}
     values = Values(table, layout, columns, cells, rows, source)
     typed = _read_values(values, amount_field, reading)
+
+    is_report = layout.open_items_only and 0 not in typed["balance"]
+    reading.open_items_only = is_report or not reading.has_totals
 
     sums = unlabelled_totals(table, cells, rows, typed["total"])
     left_out |= {rows[position]: "a total" for position in sums}
@@ -65,20 +67,23 @@ def _read_values(values: Values, amount_field: str, reading: Reading) -> dict[st
     typed: dict[str, list[Any]] = {
         "currency": currencies,
         "type": values.kinds(),
-        **{field: values.names(field) for field in ("number", "customer")},
+        "number": values.numbers(),
+        "customer": values.names("customer"),
         **{field: values.amounts(field, currencies) for field in AMOUNT_FIELDS},
         **{field: values.dates(field) for field in ("issue_date", "due_date", "paid_date")},
-        **{field: values.statuses(field) for field in ("status", "payment_status")},
+        **{field: values.statuses(field) for field in ("status", "payment_status", "voided")},
         **{field: values.entries(field, currencies) for field in ("payments", "credits")},
     }
     typed["total"] = typed[amount_field]
     del typed["line_total"]
     if None in typed["total"]:
         raise values.error(typed["total"].index(None), amount_field, CellError("is missing"))
+    if amount_field == "balance" and "paid" in values.cells:
+        typed["total"] = [left + (paid or 0) for left, paid in zip(typed["balance"], typed["paid"], strict=True)]
     if values.layout is STORE:
         _require_store_values(values, typed)
     elif not values.table.is_json:
-        _read_blank_tax_as_zero(values, typed, reading)
+        _settle_tax(values, typed, reading)
     return typed
 
 
@@ -93,13 +98,17 @@ def _require_store_values(values: Values, typed: dict[str, list[Any]]) -> None:
                 raise values.error(position, field, CellError("is negative", advice))
 
 
-def _read_blank_tax_as_zero(values: Values, typed: dict[str, list[Any]], reading: Reading) -> None:
+def _settle_tax(values: Values, typed: dict[str, list[Any]], reading: Reading) -> None:
     for field in values.cells.keys() & {"tax", "withholding"}:
         if any(values.cells[field]):
             typed[field] = [amount or 0 for amount in typed[field]]
     if {"base", "tax"} <= values.cells.keys():
         rows = zip(typed["base"], typed["tax"], typed["withholding"], typed["total"], strict=True)
-        gaps = [abs(base + tax - abs(held or 0)) - abs(total) for base, tax, held, total in rows if base and tax]
-        if gaps and min(map(abs, gaps)) > 1:
+        adds_up = [abs(abs((b or 0) + (tax or 0)) - abs(held or 0) - abs(total)) <= 1 for b, tax, held, total in rows]
+        taxed = [fits for fits, base, tax in zip(adds_up, typed["base"], typed["tax"], strict=True) if base and tax]
+        if taxed and not any(taxed):
             typed["tax"] = typed["withholding"] = [None] * len(values.rows)
             reading.warnings.append("Base, tax and withholding never add up to the total, so tax is unknown.")
+        elif not header_key(values.header("base")).startswith(("base", "tax")):
+            # A subtotal may come before a discount, so it is the base only where it adds up.
+            typed["base"] = [base if fits else None for base, fits in zip(typed["base"], adds_up, strict=True)]

@@ -3,17 +3,15 @@
 from difflib import get_close_matches
 
 from invoice_cli.errors import DataError, UsageError, did_you_mean
-from invoice_cli.notation import is_currency_code
+from invoice_cli.store.inference import refuse_unexplained, settle_by_values, total_by_arithmetic
 from invoice_cli.store.layouts import LAYOUTS, ORDINARY, STORE, Layout
-from invoice_cli.store.table import Table
-from invoice_cli.store.vocabulary import FIELD_OF_HEADER, HEADERS, STATUSES, SUPPLIER_HEADERS, YES_OR_NO, header_key
+from invoice_cli.store.table import Columns, Table
+from invoice_cli.store.vocabulary import FIELD_OF_HEADER, HEADERS, SUPPLIER_HEADERS, header_key
 from invoice_cli.text import excerpt
 
 HEADER_ROWS = 50
 _ALIASES = {"invoice_number": "number", "outstanding": "balance", "amount": "total"}
 _AMOUNT_FIELDS = {"total", "line_total", "balance"}
-
-Columns = dict[str, list[int]]  # for each field, the columns to take a value from, best first
 
 
 def find_header(rows: list[list[str]], chosen: dict[str, str]) -> tuple[tuple[bool, int, int], int]:
@@ -38,6 +36,7 @@ def names_a_currency(header: list[str], chosen: dict[str, str]) -> bool:
 def map_columns(table: Table, chosen: dict[str, str]) -> tuple[Layout, Columns]:
     keys = [header_key(header) for header in table.header]
     layout = _match_layout(keys, is_json=table.is_json)
+    ignored = {_index_of(table, header) for header in chosen.get("ignore", "").split("\n") if header}
     chosen = _chosen(chosen)
     if layout.refusal:
         if not chosen.keys() & _AMOUNT_FIELDS:
@@ -45,7 +44,7 @@ def map_columns(table: Table, chosen: dict[str, str]) -> tuple[Layout, Columns]:
         layout = ORDINARY
 
     columns = {field: [_index_of(table, header)] for field, header in chosen.items() if header}
-    taken = {indexes[0] for indexes in columns.values()}
+    taken = {indexes[0] for indexes in columns.values()} | ignored
     free = {index: key for index, key in enumerate(keys) if index not in taken and key}
     settled = set(chosen) | ({"total", "line_total"} if columns.keys() & {"total", "line_total"} else set())
     for field in HEADERS if layout is ORDINARY else layout.columns:
@@ -59,25 +58,29 @@ def map_columns(table: Table, chosen: dict[str, str]) -> tuple[Layout, Columns]:
         if found:
             columns[field] = found
     if layout is ORDINARY:
-        _settle_by_values(table, columns, set(chosen))
+        settle_by_values(table, columns, set(chosen), ignored)
     _require_invoice_list(table, keys, columns, chosen)
+    if layout is ORDINARY:
+        refuse_unexplained(table, columns, set(chosen), ignored)
     return layout, columns
 
 
 def likely_typos(table: Table, layout: Layout, columns: Columns) -> list[str]:
     """The store ignores fields it does not know, which would hide a mistyped `paid_cents`."""
     used = {index for indexes in columns.values() for index in indexes}
-    return [
-        f"The field {excerpt(header)!r} is ignored. Did you mean {close[0]}?"
-        for index, header in enumerate(table.header[:200] if layout is STORE else ())
-        if index not in used and (close := get_close_matches(header, list(STORE.columns.values()), 1, 0.8))
-    ]
+    warnings = []
+    for index, header in enumerate(table.header[:200] if layout is STORE else ()):
+        meant = STORE.columns.get(FIELD_OF_HEADER.get(header_key(header), ""))
+        close = [meant] if meant else get_close_matches(header, list(STORE.columns.values()), 1, 0.8)
+        if close and index not in used:
+            warnings.append(f"The field {excerpt(header)!r} is ignored. Did you mean {close[0]}?")
+    return warnings
 
 
 def _chosen(chosen: dict[str, str]) -> dict[str, str]:
-    fields = {_ALIASES.get(field, field): header for field, header in chosen.items()}
+    fields = {_ALIASES.get(field, field): header for field, header in chosen.items() if field != "ignore"}
     for field in fields.keys() - HEADERS:
-        raise UsageError(f"--column: there is no field {field!r}.", did_you_mean(field, HEADERS))
+        raise UsageError(f"--column: there is no field {field!r}.", did_you_mean(field, [*HEADERS, "ignore"]))
     return fields
 
 
@@ -107,63 +110,18 @@ def _by_name(table: Table, field: str, preferences: list[list[str]], free: dict[
             # Columns that are empty, or that say the same, leave nothing to choose.
             distinct = {tuple(table.column(index)): index for index in reversed(found)}
             found = sorted(index for cells, index in distinct.items() if any(cells)) or found[:1]
+        if len(found) == 2 and field == "total":
+            found = total_by_arithmetic(table, found, free)
         if len(found) > 1:
             headers = [table.header[index].strip() for index in found]
+            _index_of(table, headers[0])  # no flag can choose between two of one name
             raise DataError(
                 f"{' and '.join(map(repr, headers))} could each be the {field.replace('_', ' ')}.",
-                f'Choose with --column "{field}={headers[0]}".',
+                "Choose with " + " or ".join(f'--column "{field}={header}"' for header in headers[:3]) + ".",
             )
         if found:
             return found
     return []
-
-
-def _settle_by_values(table: Table, columns: Columns, chosen: set[str]) -> None:
-    """Some headers mean several things, and some columns matter too much to miss for their name."""
-
-    def sample(index: int) -> set[str]:
-        cells = {row[index].strip() for row in table.rows[:2000]}
-        return cells - {"", table.header[index].strip()}
-
-    def key_of(field: str) -> str:
-        return header_key(table.header[columns[field][0]]) if field in columns and field not in chosen else ""
-
-    if "total" in columns:
-        columns.pop("line_total", None)
-    if key_of("status") == "state" and not any(header_key(c) in STATUSES for c in sample(columns["status"][0])):
-        del columns["status"]
-    for field in ("tax", "withholding"):
-        if key_of(field) and any("%" in cell for cell in sample(columns[field][0])):
-            del columns[field]
-    if key_of("due_date") == "due" and "balance" not in columns:
-        cells = sample(columns["due_date"][0])
-        if cells and all(_looks_like_amount(cell) for cell in cells):
-            columns["balance"] = columns.pop("due_date")
-    if "paid" in columns and (cells := set(table.column(columns["paid"][0])) - {""}):
-        if all(_says_whether(cell) for cell in cells) and cells != {"0"} and "payment_status" not in columns:
-            columns["payment_status"] = columns.pop("paid")
-        elif all(sum(map(cell.count, "-/")) == 2 for cell in cells) and "paid_date" not in columns:
-            columns["paid_date"] = columns.pop("paid")
-
-    used = {index for indexes in columns.values() for index in indexes}
-    for index in range(min(len(table.header), 200)):
-        if index not in used and not {"currency", "status"} <= columns.keys() and (cells := sample(index)):
-            if "currency" not in chosen and all(cell.isupper() and is_currency_code(cell) for cell in cells):
-                columns.setdefault("currency", [index])
-            elif "status" not in chosen and all(_names_a_status(cell) for cell in cells):
-                columns.setdefault("status", [index])
-
-
-def _looks_like_amount(cell: str) -> bool:
-    return len(cell) > 3 and cell[-3] in ".," and cell.count(cell[-3]) == 1
-
-
-def _says_whether(cell: str) -> bool:
-    return cell in ("✓", "✔") or (header_key(cell) in STATUSES and not set(cell) & set(".,$€£"))
-
-
-def _names_a_status(cell: str) -> bool:
-    return (key := header_key(cell)) in STATUSES and key not in YES_OR_NO and key not in ("sent", "enviado")
 
 
 def _require_invoice_list(table: Table, keys: list[str], columns: Columns, chosen: dict[str, str]) -> None:

@@ -21,7 +21,23 @@ _NAMED = [
 ]
 _EPOCH = re.compile(r"/date\((-?\d+)(?:[-+]\d{4})?\)/|(\d{12,13})|(\d{9,10})")
 _SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?")
-_NO_DATE = {"", "-", "--", "—", "–", "n/a", "na", "null", "none", "0", "0000-00-00"}
+_NO_DATE = {
+    "",
+    "-",
+    "--",
+    "—",
+    "–",
+    "n/a",
+    "na",
+    "null",
+    "none",
+    "0",
+    "0000-00-00",
+    "unpaid",
+    "not paid",
+    "pending",
+    "pendiente",
+}
 
 
 class DateReader:

@@ -117,7 +117,11 @@ def _unwrap(document: Any, depth: int = 0) -> list[tuple[str | None, Any]]:
         if len(wrapped) > 1:
             raise DataError("the JSON holds more than one list of records.", "Keep only the invoices.")
         if wrapped and depth < 3:
-            return _unwrap(wrapped[0], depth + 1)
+            records = _unwrap(wrapped[0], depth + 1)
+            for _, record in records if isinstance(document.get("currency"), str) else ():
+                if type(record) is dict and "currency" not in map(header_key, record):
+                    record["currency"] = document["currency"]
+            return records
         # A line of JSON Lines whose fields have names of their own, for --column to settle.
         if len(document) > 1 and not any(isinstance(value, dict) for value in document.values()):
             return [(None, document)]

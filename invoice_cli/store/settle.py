@@ -18,11 +18,13 @@ class Row(Struct, gc=False):
     type: Literal["credit_note"] | None
     status: Status | None
     payment_status: Status | None
+    voided: Status | None  # "paid" is how a yes reads
     issue_date: date | None
     due_date: date | None
     paid_date: date | None
     total: int
     paid: int | None
+    deposit: int | None  # paid in advance, and not included in `paid`
     balance: int | None
     payable: int | None  # the total less credits, before any payment
     credited: int | None
@@ -34,8 +36,8 @@ class Row(Struct, gc=False):
 
 
 class RowError(CellError):
-    def __init__(self, field: str, problem: str) -> None:
-        super().__init__(problem, f"Correct it, or ignore the column with --column {field}=")
+    def __init__(self, field: str, problem: str, advice: str = "") -> None:
+        super().__init__(problem, advice or f"Correct it, or ignore the column with --column {field}=")
         self.field = field
 
 
@@ -48,6 +50,10 @@ def make_invoice(row: Row, tracked: bool, is_vendor: bool) -> Invoice:
     if row.paid is not None and row.paid < 0:
         raise RowError("paid", "is negative")
     status = _status(row) if row.payment_status else row.status
+    if row.voided in ("paid", "void"):
+        status = "void"
+    if row.deposit and (row.paid is not None or (status != "paid" and row.balance is None and not row.paid_date)):
+        row.paid = (row.paid or 0) + row.deposit
     # A written-off invoice's balance is often zeroed, which says nothing of what was paid.
     zeroed = status == "uncollectible" and row.balance == 0
     paid, credited = _paid_and_credited(row, None if zeroed or status in NOT_ISSUED else row.balance, is_vendor)
@@ -81,8 +87,12 @@ def make_invoice(row: Row, tracked: bool, is_vendor: bool) -> Invoice:
         if row.paid_date and status is None:
             invoice.status = "paid"
         paid = invoice.paid_cents = implied_paid(invoice, tracked=tracked and not zeroed)
+    elif row.paid_date and row.paid is None and row.balance == row.total > 0 and not is_vendor:
+        advice = 'If the amount due is really the total, say so with --column "total=Header".'
+        raise RowError("paid_date", "is a payment date, but the whole total is still due", advice)
     if paid and row.paid_date:
-        invoice.payments = (Entry(paid, row.paid_date),)
+        early = min(paid, max(0, row.deposit or 0))
+        invoice.payments = (Entry(early), Entry(paid - early, row.paid_date))[not early :]
     return invoice
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
+Columns = dict[str, list[int]]  # for each field, the columns to take a value from, best first
+
 
 class Number(str):
     """A cell that the file stores as a number, so its decimal mark is not in doubt."""

@@ -1,5 +1,6 @@
 """A table's cells as typed values, a column at a time. Every error names the row, column and value."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache
@@ -10,20 +11,31 @@ from invoice_cli.errors import DataError
 from invoice_cli.ledger.records import Entry, Status
 from invoice_cli.store import Source
 from invoice_cli.store.amounts import AmountReader, currency_sign, is_same_currency, read_currency
-from invoice_cli.store.columns import Columns
 from invoice_cli.store.dates import DateReader
 from invoice_cli.store.json_records import pairs_of
 from invoice_cli.store.layouts import STORE, Layout
 from invoice_cli.store.rules import stated_currency
 from invoice_cli.store.sieve import Cells
-from invoice_cli.store.table import CellError, Conflict, Nested, Table
-from invoice_cli.store.vocabulary import STATUSES, TYPES, YES_OR_NO, header_key, header_parts
+from invoice_cli.store.table import CellError, Columns, Conflict, Nested, Table
+from invoice_cli.store.vocabulary import SENT, STATUSES, TYPES, YES_OR_NO, header_key, header_parts
 from invoice_cli.text import excerpt
 
 T = TypeVar("T")
-AMOUNT_FIELDS = ("total", "line_total", "paid", "balance", "payable", "credited", "base", "tax", "withholding")
+AMOUNT_FIELDS = (
+    "total",
+    "line_total",
+    "paid",
+    "deposit",
+    "balance",
+    "payable",
+    "credited",
+    "base",
+    "tax",
+    "withholding",
+)
 _DATE_FIELDS = ("issue_date", "due_date", "paid_date")
 _LIST_FIELDS = ("payments", "credits")
+_ON_RECEIPT = re.compile(r"(?:due )?(?:up)?on receipt|(?:al )?contado|a la vista", re.IGNORECASE).fullmatch
 
 
 def gather(table: Table, columns: Columns) -> Cells:
@@ -33,6 +45,10 @@ def gather(table: Table, columns: Columns) -> Cells:
         for index in others:
             column = [cell or other for cell, other in zip(column, table.column(index), strict=True)]
         cells[field] = column
+    if {"due_date", "issue_date"} <= cells.keys() and (at_once := set(filter(_ON_RECEIPT, set(cells["due_date"])))):
+        cells["due_date"] = [
+            i if due in at_once else due for i, due in zip(cells["issue_date"], cells["due_date"], strict=True)
+        ]
     return cells
 
 
@@ -72,6 +88,15 @@ class Values:
     def names(self, field: str) -> list[str | None]:
         return self.convert(field, _name)
 
+    def numbers(self) -> list[str | None]:
+        numbers = self.names("number")
+        if "/" in numbers:  # Odoo's drafts
+            numbers = [None if number == "/" else number for number in numbers]
+        if "series" not in self.cells:
+            return numbers
+        pairs = zip(self.names("series"), numbers, strict=True)
+        return [f"{series}-{n}" if series and n and n.isdigit() else n for series, n in pairs]
+
     def dates(self, field: str) -> list[date | None]:
         return self.convert(field, self._date)
 
@@ -79,6 +104,8 @@ class Values:
         return self.convert(field, cache(lambda cell: self._status(cell, field)))
 
     def kinds(self) -> list[str | None]:
+        if {"cash", "contado"} & set(map(header_key, set(self.cells.get("type", ())))):
+            return [None] * len(self.rows)  # how a sale is paid for, where "Credit" is no credit note
         return self.convert("type", cache(self._kind))
 
     def currencies(self, amount_field: str) -> list[str | None]:
@@ -140,7 +167,10 @@ class Values:
         key = "yes" if cell in ("✓", "✔") else header_key(cell)
         if key in self.layout.statuses:
             return self.layout.statuses[key]
-        if cell in ("", "-"):
+        # "Sent" means unpaid, unless a payment date says otherwise. "Date received" may be the invoice's.
+        if cell in ("", "-") or (
+            key in SENT and "paid_date" in self.cells and "eceived" not in self.header("paid_date")
+        ):
             return None
         if key not in STATUSES or (field == "status" and key in YES_OR_NO):
             raise CellError(

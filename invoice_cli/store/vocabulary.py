@@ -42,13 +42,14 @@ _HEADERS: dict[str, tuple[str, ...]] = {
     "number": (
         "invoice number, invoice no, invoice num, invoice nr, invoice nbr, inv no, inv number, número factura,"
         "nº factura, n factura, num factura, nro factura, factura nº, factura número, factura n, doc number,"
-        "document number, document no, nº documento, número documento",
+        "document number, document no, nº documento, número documento, nº fra, num fra",
         "invoice, factura, folio",
         "number, no, num, nr, n, nro, número",
         "invoice id, id factura, invoice ref, invoice reference, código factura, código, document, documento",
         "reference, ref, referencia",
         "id",
     ),
+    "series": ("serie, series",),
     "customer": (
         "customer name, client name, customer full name, nombre cliente, contact name, razón social",
         "customer, client, cliente, debtor, deudor, bill to, billed to",
@@ -71,16 +72,19 @@ _HEADERS: dict[str, tuple[str, ...]] = {
         "gross amount, gross total, total incl tax, total incl vat, total inc vat, amount incl vat,"
         "amount incl tax, total amt, invoiced, amount invoiced, amount billed, total cents, amount cents,"
         "importe, importe total, total factura, importe factura, total con iva, monto, monto total,"
-        "facturado, total facturado",
+        "facturado, total facturado, amt, total fra, total to pay, amount to pay, amount payable, total payable,"
+        "total a pagar, total a cobrar, líquido, líquido a cobrar, líquido a pagar",
         "value, valor",
     ),
     "line_total": ("line total, line amount, total línea, importe línea",),
     "paid": (
         "amount paid, paid amount, paid to date, total paid, payment amount, amount received, amount collected,"
-        "paid cents, invoice paid, importe pagado, importe cobrado, total pagado, total cobrado, monto pagado",
+        "amt paid, paid cents, invoice paid, importe pagado, importe cobrado, total pagado, total cobrado,"
+        "monto pagado",
         "paid, received, collected, payment, payments, payments received, pagado, pagada, cobrado, cobrada,"
-        "cobros, pagos, abonado, is paid, settled",
+        "cobros, pagos, abonado, is paid, settled, payment received",
     ),
+    "deposit": ("deposit, deposit paid, down payment, a cuenta, pago a cuenta, entrega a cuenta, anticipo",),
     "balance": (
         "balance, balance due, open balance, amount due, due amount, outstanding, amount outstanding,"
         "outstanding amount, outstanding balance, remaining, amount remaining, remaining balance, open amount,"
@@ -93,12 +97,16 @@ _HEADERS: dict[str, tuple[str, ...]] = {
         "date settled, fully paid on date, date received, fecha pago, fecha cobro, f pago, f cobro,"
         "pagada el, cobrada el, pagado el, cobrado el",
     ),
-    "credited": ("credited, amount credited, credit applied, credits applied, credits, credit notes, credit, abonos",),
+    "credited": (
+        "credited, amount credited, credit applied, credits applied, credits, credit notes, credit",
+        "written off, write off, write off amount",
+    ),
     "status": ("status, invoice status, estado, estado factura, estatus, situación", "state"),
     "payment_status": ("payment status, paid status, estado pago, estado cobro",),
+    "voided": ("void, voided, cancelled, canceled, anulada, anulado",),
     "currency": ("currency, currency code, ccy, curr, moneda, divisa",),
     "type": ("document type, transaction type, tipo documento", "type, tipo"),
-    "base": ("base, base imponible, taxable amount, tax base",),
+    "base": ("base, base imponible, taxable amount, tax base", "net, net amount, neto, subtotal"),
     "tax": (
         "tax amount, tax total, total tax, vat amount, tax cents, cuota iva, importe iva, total iva",
         "tax, taxes, vat, gst, sales tax, iva, igic, impuesto, impuestos",
@@ -111,6 +119,17 @@ _HEADERS: dict[str, tuple[str, ...]] = {
 HEADERS = {field: [_keys(names) for names in lines] for field, lines in _HEADERS.items()}
 FIELD_OF_HEADER = {key: field for field, lines in HEADERS.items() for keys in lines for key in keys}
 SUPPLIER_HEADERS = _keys("vendor, vendor name, supplier, supplier name, proveedor")
+# An invoice's balance in some files, and its total in others.
+DUE_HEADERS = _keys("amount due, due amount, total due")
+# A column of amounts or marks under such a header may change what is owed, so it cannot be passed over.
+BEARS_ON_BALANCE = re.compile(
+    "paid|pay|receiv|collected|settle|deposit|refund|credit|writ|void|cancel|balance|outstanding|owed|owing|remain"
+    "|pag[oa]|cobr|abon|anticipo|acuenta|anul|saldo|pendiente|deuda|devol"
+)
+DESCRIBES_ONLY = set(
+    """term terms method mode days date ref reference id number no type limit link email reminder reminders fee fees
+    count forma metodo modo plazo dias fecha tipo numero codigo comision""".split()
+)
 # Under these a repeated number's total is the invoice's own, not one line's.
 INVOICE_TOTAL_HEADERS = _keys("invoice total, invoice amount, total invoice, total factura, total cents")
 
@@ -125,20 +144,21 @@ _STATUSES: dict[Status | None, str] = {
     "cobro parcial, parcialmente pagada, parcialmente pagado, parcialmente cobrada, pagada parcialmente,"
     "pagado parcialmente, cobrada parcialmente",
     "paid": "paid, fully paid, paid in full, settled, closed, overpaid, auto paid, in payment, collected,"
-    "deposited, pagada, pagado, cobrada, cobrado, liquidada, saldada, yes, y, sí, s, x, true, verdadero, 1",
+    "deposited, applied, pagada, pagado, cobrada, cobrado, liquidada, saldada, yes, y, sí, s, x, true, verdadero, 1",
     "void": "void, voided, cancelled, canceled, deleted, reversed, anulada, anulado, cancelada, cancelado",
     "uncollectible": "uncollectible, uncollectable, written off, write off, bad debt, incobrable, fallida",
     # Issued, with nothing said of payment.
-    None: "issued, posted, approved, authorised, authorized, emitida, emitido, facturada, aprobada",
+    None: "issued, posted, approved, authorised, authorized, emitida, emitido, facturada, aprobada, invoiced,vigente",
 }
 STATUSES = {key: status for status, names in _STATUSES.items() for key in _keys(names)} | {"falso": "open"}
+SENT = set(_keys("sent, viewed, enviada, enviado"))
 # These answer "Paid?". Under "Status" they could mean anything.
 YES_OR_NO = set(_keys("yes, y, sí, s, x, true, verdadero, 1, no, n, false, falso, 0"))
 
 _TYPES = {
     "invoice": "invoice, sales invoice, accrec, factura",
     "credit_note": "credit note, credit memo, credit, sales credit note, accreccredit, sales overpayment,"
-    "sales prepayment, abono, nota crédito",
+    "sales prepayment, cn, nc, refund, abono, nota crédito",
     "payment": "payment, pago, cobro",
     "a supplier's bill": "bill, accpay, accpaycredit, bill credit note, bill overpayment, bill prepayment,"
     "supplier bill, vendor bill, purchase, purchase invoice, expense, compra, gasto, factura recibida,"

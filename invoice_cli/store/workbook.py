@@ -56,7 +56,9 @@ def _read_sheets(raw: bytes, wanted: str | None) -> dict[str, list[list[str]]]:
         return {
             name: [
                 [cell if type(cell) is str else _as_text(cell) for cell in row]
-                for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+                for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False, preserve_errors=True
+                )
             ]
             for name in ([wanted] if wanted else shown)
         }

@@ -82,4 +82,5 @@ def _validate(tool: Tool, arguments: Any) -> Any:
     try:
         return msgspec.convert(arguments, tool.arguments)
     except ValueError as error:
-        raise ToolError("invalid_arguments", excerpt(str(error), 300)) from None
+        problem = str(error).replace("Invalid decimal string", "Write the amount as 1000.00")
+        raise ToolError("invalid_arguments", excerpt(problem.replace("- at `$.", "for `"), 300)) from None

@@ -22,7 +22,9 @@ def aging(books: Books, args: Aging) -> Json:
     totals, customers, matched = [], [], 0
     for currency, members in currency_groups(chosen):
         owing = [position for position in members if position.outstanding != 0]
-        totals.append(_row(currency, owing, with_shares=True))
+        bad_debts = [position.balance for position in members if position.state == "uncollectible"]
+        written_off = None if None in bad_debts else sum(max(0, balance or 0) for balance in bad_debts)
+        totals.append(_row(currency, owing, with_shares=True) | {"written_off": money_in(currency)(written_off)})
         groups = customer_groups(owing)
         names = sorted(groups, key=lambda name: (-sum(p.outstanding or 0 for p in groups[name]), name or ""))
         matched += len(names)

@@ -41,7 +41,7 @@ class Books:
 
     def positions(self, as_of: date | None = None) -> list[Position]:
         if as_of is not None and as_of != self.today:
-            return positions(self.ledger.invoices, min(as_of, self.today), as_of)
+            return positions(self.ledger.invoices, self.today, as_of)
         if self._current is None:
             self._current = positions(self.ledger.invoices, self.today, self.today)
         return self._current

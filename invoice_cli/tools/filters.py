@@ -64,6 +64,8 @@ class Selection:
     def context(self) -> Json:
         """What every result says of its scope."""
         context: Json = {"filters": self.echo}
+        if later := len(self.books.ledger.invoices) - len(self.books.positions()):
+            context["dated_after_today_count"] = later
         if self.undecided:
             context["undecided_count"] = len(self.undecided)
             context["note"] = "The file cannot tell whether undecided_count more invoices match."
@@ -102,7 +104,7 @@ def select(books: Books, filters: Filters, as_of: date | None = None) -> Selecti
         chosen.echo["paid"] = period.echo()
         received = chosen.paid_period = Period(period.start, min(period.end, books.today, as_of or date.max))
         require_history(chosen, has_dated_payments)
-        chosen.keep("", lambda p: any(collected([p], received)), bool)
+        chosen.keep("", lambda p: any(collected([p], received, credit_notes=p.state == "credit_note")), bool)
     if states := filters.state:
         chosen.keep("paid_cents due_date", lambda p: _in_any(p, states), bool)
         chosen.echo["state"] = states

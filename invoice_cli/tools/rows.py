@@ -94,9 +94,20 @@ def totals_row(books: Books, currency: str | None, sums: Totals, *, detailed: bo
             "average_days_late": ratio(sums.days_late, sums.settled_with_due_count, 1),
             "last_payment_date": iso(sums.last_payment),
         }
+        if sums.credit_note_count:
+            row |= _less_credit_notes(row, sums)
     if books.ledger.reading.open_items_only:
-        row |= {name: None for name in _NEEDS_EVERY_INVOICE if name in row}
+        row |= {name: None for name in row if name.removesuffix("_less_credit_notes") in _NEEDS_EVERY_INVOICE}
     return row
+
+
+def _less_credit_notes(row: Json, sums: Totals) -> Json:
+    money, tax_known = money_in(row["currency"]), not sums.unknown_credit_note_tax_count
+    cells = {"invoiced_less_credit_notes": money(sums.invoiced - sums.credit_note_total)}
+    for name in ("base", "tax", "withholding"):
+        net = getattr(sums, name) - getattr(sums, f"credit_note_{name}")
+        cells[f"{name}_less_credit_notes"] = money(net) if row[name] and tax_known else None
+    return cells
 
 
 def collected_cells(chosen: Selection, currency: str | None, positions: list[Position]) -> Json:
@@ -104,4 +115,7 @@ def collected_cells(chosen: Selection, currency: str | None, positions: list[Pos
     if chosen.paid_period is None:
         return {}
     amounts = [entry.amount_cents for entry in collected(positions, chosen.paid_period)]
-    return {"collected": money_in(currency)(sum(amounts)), "payment_count": len(amounts)}
+    cells: Json = {"collected": money_in(currency)(sum(amounts)), "payment_count": len(amounts)}
+    if used := sum(entry.amount_cents for entry in collected(positions, chosen.paid_period, credit_notes=True)):
+        cells["collected_less_credit_notes"] = money_in(currency)(sum(amounts) - used)
+    return cells

@@ -68,6 +68,7 @@ def _totals(currency: str | None, opening: int, lines: list[Movement]) -> Json:
         "payment_count": len(payment_dates),
         "collected": money(-sums["payment"]),
         "credited": money(-sums["credit"] - sums["credit_note"]),
+        "credit_notes_used": money(sums["credit_note_used"]),
         "written_off": money(-sums["write_off"]),
         "closing_balance": money(opening + sums.total()),
         "last_payment_date": None if last_payment == date.max else iso(last_payment),
