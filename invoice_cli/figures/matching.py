@@ -22,7 +22,7 @@ _OWED = {"outstanding", "net", *BUCKETS, *_LATE, *_BALANCES}
 _PAYMENT_DATES = {"payment_date", "last_payment_date"}
 _FIELDS_OF_ROLE = {
     "total": _TOTAL,
-    "invoiced": _TOTAL | {"base"},
+    "invoiced": _TOTAL,
     "paid": _PAID | _PAYMENT_DATES,
     "payment": _PAID | _OWED,  # a reminder asks for "payment of" the balance
     "outstanding": _OWED,
@@ -31,7 +31,7 @@ _FIELDS_OF_ROLE = {
     "issued": {"issue_date", "first_issue_date", "last_issue_date"},
 }
 # Other fields, such as a credit or a difference, go by too many names to be called wrong.
-_PLAINLY_NAMED = {"tax", "withholding", "today", "total_less_paid"}.union(*_FIELDS_OF_ROLE.values())
+_PLAINLY_NAMED = {"base", "tax", "withholding", "today", "total_less_paid"}.union(*_FIELDS_OF_ROLE.values())
 _KINDS = {"number": ("amount", "count", "days", "percent"), "count": ("count",), "days": ("days",)}
 _RANGE_WORDS = set(
     """from to between and through until since as before after week period - ( . desde hasta entre y del al a antes
@@ -39,6 +39,13 @@ _RANGE_WORDS = set(
 )
 _BOUND_WORDS = {"over", "than", "least", "mas", "menos", "above", "under", "supera", "superior", "within"}
 _SHARE_OF = re.compile(r"\b(?:of (?:the|a|all|your)|out of|among|total|together|de (?:los|un)|del|entre|suman?)\b")
+_TAX_WORDS = {
+    "base": re.compile(r"\b(?:base|net|neto|before|excl|ex\b|sin iva|antes)"),
+    "tax": re.compile(r"\b(?:tax|vat|iva|impuesto)"),
+    "withholding": re.compile(r"withh|retenci|retenid|irpf"),
+}
+_DENIAL = re.compile(r"\b(?:not|no|other than|besides|except|salvo|excepto|aparte)\b|n['’]t\b")
+_CUMULATIVE = re.compile(r"cumul|running|together|combined|\btop\b|\x03|junt[oa]s|suman|entre l[oa]s")
 
 Verdict = Fact | str | None  # its source, its problem, or None where it is no figure after all
 
@@ -60,10 +67,17 @@ class Judge:
         if mention.kind == "invoice_number":
             known = [f for v in mention.values for f in self._by_value[v] if f.kind == "invoice_number"]
             typed = [f for f in self._asked if any(_same_number(str(v), f.shown) for v in mention.values)]
+            holders = {fact.customer for fact in known} - {None}
+            if holders and scope.holders and holders.isdisjoint(scope.holders) and not _DENIAL.search(scope.setting):
+                return f"it belongs to {min(map(str, holders))}"
             return next(iter(known + typed), "no result has this invoice number")
 
         candidates = self._same_value(mention, scope, self._facts)
         problem, fitting = self._narrow(mention, scope, candidates)
+        if not fitting and _may_be_a_day(mention, scope):
+            day = int(mention.text)
+            dates = [fact for fact in self._facts if isinstance(fact.value, tuple) and fact.value[2] == day]
+            fitting = [fact for fact in dates if self._fits_owner(fact, scope)]
         if fitting:
             return max(fitting, key=lambda fact: _closeness(fact, scope))
         return self._from_question(mention, scope, candidates) or self._excuse(mention, scope, problem)
@@ -93,6 +107,9 @@ class Judge:
         if mention.kind == "number" and re.search(r"[.,]\d\d$", mention.text):
             kinds = ("amount", "percent") if not scope.roles else ("amount",)
         if facts is self._facts:
+            if (step := mention.rounded_to) and isinstance(written := mention.values[0], Decimal):
+                amounts = [(f, f.value) for f in facts if f.kind == "amount" and isinstance(f.value, Decimal)]
+                return [fact for fact, value in amounts if abs(value - written) * 2 <= step]
             if mention.kind in ("amount", "count"):
                 facts = [fact for value in mention.values for fact in self._by_value[value]]
             kinds += () if scope.invoices else ("nothing",)
@@ -101,28 +118,26 @@ class Judge:
         return [f for f in facts if f.kind in kinds and any(_same_quantity(v, f) for v in mention.values)]
 
     def _fits_owner(self, fact: Fact, scope: Scope) -> bool:
+        subject = scope.subject
+        if fact.field.startswith("running_"):  # the sum of the rows so far, and none's own
+            return len(scope.customers) != 1 or bool(_CUMULATIVE.search(scope.setting))
         if fact.invoice and scope.invoices and fact.invoice not in scope.invoices:
             return False
         if fact.customer and scope.customers and fact.customer not in scope.customers:
             return False
-        # A wider total does not become one invoice's or customer's, which has its own figure of that name.
-        subject = scope.subject
-        if (
-            subject is None
-            or fact.invoice
-            or fact.kind != "amount"
-            or _SHARE_OF.search(" ".join(scope.before[-5:] + scope.after[:2]))
-        ):
+        is_share = _SHARE_OF.search(" ".join(scope.before[-5:] + scope.after[:2]))
+        if subject is None or fact.invoice or fact.kind != "amount" or is_share:
             return True
-        is_invoice = subject.kind == "invoice_number"
-        if len(scope.invoices if is_invoice else scope.customers) > 1 or (fact.customer and not is_invoice):
+        # A wider total does not become the figure of one invoice or customer that has figures of its own.
+        amounts = [other for other in self._facts if other.kind == "amount" and other.currency == fact.currency]
+        if subject.kind == "invoice_number":
+            if len(scope.invoices) > 1 or fact.field in _BALANCES:
+                return True
+            own = [other.value for other in amounts if other.invoice in subject.values]
+        elif len(scope.customers) > 1 or fact.customer:
             return True
-        own = [
-            other.value
-            for other in self._facts
-            if (other.field, other.currency) == (fact.field, fact.currency)
-            and (other.invoice if is_invoice else other.invoice is None and other.customer) in subject.values
-        ]
+        else:
+            own = [o.value for o in amounts if o.field == fact.field and not o.invoice and o.customer in subject.values]
         return not own or fact.value in own
 
     def _from_question(self, mention: Mention, scope: Scope, in_results: list[Fact]) -> Fact | None:
@@ -196,6 +211,17 @@ def _calculations(facts: list[Fact], asked: list[Fact], calls: tuple[Call, ...])
                     )
 
 
+def _may_be_a_day(mention: Mention, scope: Scope) -> bool:
+    """As in "on the 8th" and "el día 8", where the month goes without saying."""
+    is_marked = scope.before[-1:] in (["el"], ["dia"], ["del"], ["al"]) or scope.after[:1] in (
+        ["st"],
+        ["nd"],
+        ["rd"],
+        ["th"],
+    )
+    return mention.kind == "number" and mention.text.isdecimal() and is_marked
+
+
 def _same_number(written: str, number: str) -> bool:
     return number.lower() == written.lower() or (
         written.isdigit() and re.search(rf"(?<!\d)0*{written.lstrip('0') or 0}$", number) is not None
@@ -213,8 +239,11 @@ def _same_quantity(written: object, fact: Fact) -> bool:
     """Exactly, except that a share or an average may be rounded to fewer decimals."""
     if not isinstance(written, Decimal) or not isinstance(fact.value, Decimal):
         return False
+    decimals = -int(written.as_tuple().exponent)
+    if decimals > 2 and (fact.kind != "amount" or minor_digits(fact.currency) < decimals) and fact.source != "question":
+        return False  # no one reads 999,000 EUR as 999
     if fact.kind in ("percent", "days") and "." in fact.shown:
-        return abs(written - fact.value) * 2 <= Decimal(1).scaleb(int(written.as_tuple().exponent))
+        return abs(written - fact.value) * 2 <= Decimal(1).scaleb(-decimals)
     return written == fact.value
 
 
@@ -237,8 +266,11 @@ def _is_in_range(fact: Fact, scope: Scope) -> bool:
 
 
 def _fits_role(fact: Fact, scope: Scope) -> bool:
+    fact = replace(fact, field=fact.field.removesuffix("_less_credit_notes"))
     if not scope.roles or fact.kind not in ("amount", "date") or fact.field not in _PLAINLY_NAMED:
         return True
+    if (words := _TAX_WORDS.get(fact.field)) and words.search(scope.setting):
+        return True  # "VAT invoiced", "base facturada"
     for role in scope.roles:
         if fact.field in _FIELDS_OF_ROLE[role]:
             return True
@@ -251,6 +283,8 @@ def _fits_role(fact: Fact, scope: Scope) -> bool:
 
 
 def _owner(fact: Fact, scope: Scope) -> str:
+    if fact.field.startswith("running_"):
+        return "a running total"
     wrong_customer = fact.customer and scope.customers and fact.customer not in scope.customers
     return (fact.customer if wrong_customer else fact.invoice or fact.customer) or "a wider total"
 

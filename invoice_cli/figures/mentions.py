@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from invoice_cli.figures import patterns
+from invoice_cli.figures.spelled import spelled_numbers
 from invoice_cli.notation import CURRENCY_NAMES, MONTHS, SHARED_CURRENCY_NAMES, is_currency_code, number_readings
 from invoice_cli.text import fold
 
@@ -30,6 +31,7 @@ class Mention:
     text: str
     values: list[Decimal | Day | str]  # every way to read it
     currencies: frozenset[str] | None = None
+    rounded_to: Decimal | None = None  # 100 for "14.8k"
 
 
 @dataclass
@@ -74,8 +76,8 @@ def scan(text: str, names: Names) -> ScannedText:
             scanned.take("invoice_number", *match.span(), [match[0]])
     for match in patterns.NUMBER.finditer(scanned.masked):
         _take_number(scanned, match, names)
-    for match in patterns.SPELLED_COUNT.finditer(scanned.masked):
-        scanned.take(patterns.UNITS[match[2]], *match.span(1), [Decimal(patterns.SPELLED[match[1]])])
+    for start, end, value in spelled_numbers(scanned.masked):
+        _take_spelled(scanned, start, end, Decimal(value))
     scanned.mentions.sort(key=lambda mention: mention.start)
     return scanned
 
@@ -141,32 +143,44 @@ def _take_dates(scanned: ScannedText) -> None:
         for match in pattern.finditer(marked):
             if FIGURE in scanned.masked[match.start() : match.end()]:
                 continue
-            parts = match.groupdict()
-            year = int(parts["year"]) + (2000 if len(parts["year"]) == 2 else 0) if parts.get("year") else None
-            month = (
-                int(parts["month"])
-                if parts["month"].isdigit()
-                else ord(parts["month"][0]) - patterns.FIRST_MONTH_MARK + 1
-            )
-            if parts.get("either"):
-                scanned.take(
-                    "date", *match.span(), [(year, month, int(parts["either"])), (year, int(parts["either"]), month)]
-                )
-            elif parts.get("other"):
-                # "1-7 January": two days share the month.
-                start = min(match.start("other"), match.start("day"))
-                first, second = sorted(("day", "other"), key=match.start)
-                scanned.take("date", match.start(), match.end(first), [(year, month, int(parts[first]))])
-                scanned.take("date", max(start, match.start(second)), match.end(), [(year, month, int(parts[second]))])
-            else:
-                scanned.take("date", *match.span(), [(year, month, int(parts["day"]) if parts.get("day") else None)])
+            _take_date(scanned, match)
+
+
+def _take_date(scanned: ScannedText, match: re.Match[str]) -> None:
+    parts = {name: text for name, text in match.groupdict().items() if text}
+    year = int(parts["year"]) + 2000 * (len(parts["year"]) == 2) if "year" in parts else None
+    written = parts["month"]
+    month = int(written) if written.isdigit() else ord(written[0]) - patterns.FIRST_MONTH_MARK + 1
+    if "either" in parts:
+        day = int(parts["either"])
+        scanned.take("date", *match.span(), [(year, month, day), (year, day, month)])
+    elif "other" in parts:  # "1-7 January": two days share the month
+        first, second = sorted(("day", "other"), key=match.start)
+        scanned.take("date", match.start(), match.end(first), [(year, month, int(parts[first]))])
+        scanned.take("date", match.start(second), match.end(), [(year, month, int(parts[second]))])
+    else:
+        scanned.take("date", *match.span(), [(year, month, int(parts["day"]) if "day" in parts else None)])
+
+
+def _take_spelled(scanned: ScannedText, start: int, end: int, value: Decimal) -> None:
+    """Only where a unit or currency follows. "Top five", "the two" and "por ciento" state nothing."""
+    if patterns.FRAMES_A_NUMBER.search(scanned.masked[max(0, start - 12) : start]):
+        return
+    if unit := patterns.UNIT.match(scanned.masked, end):
+        scanned.take(patterns.UNITS[unit[1]], start, end, [value])
+    elif (suffix := patterns.SUFFIX.match(scanned.masked, end)) and (named := currencies_named(suffix[1])):
+        kind = "number" if patterns.COUNTED_IN_CURRENCY.match(scanned.masked, suffix.end()) else "amount"
+        scanned.take(kind, start, suffix.end(), [value]).currencies = named
 
 
 def _take_number(scanned: ScannedText, match: re.Match[str], names: Names) -> None:
     start, end = match.span()
     digits = "".join(str(unicodedata.digit(c, c)) for c in match[0])
     values = list(dict.fromkeys(number_readings(digits).values()))
+    rounded_to = None
     if scale := patterns.SCALE.match(scanned.masked, end):
+        if values and len(values[0].as_tuple().digits) > 1:
+            rounded_to = Decimal(patterns.SCALES[scale[1]]).scaleb(min(int(v.as_tuple().exponent) for v in values))
         values, end = [value * patterns.SCALES[scale[1]] for value in values], scale.end()
 
     currencies = None
@@ -186,7 +200,8 @@ def _take_number(scanned: ScannedText, match: re.Match[str], names: Names) -> No
         elif suffix[1] in patterns.CENTS:
             values, kind = [value / 100 for value in values], "amount"
     if currencies is not None:
-        kind = "amount"
+        # "7 euro customers" may be a count.
+        kind = "number" if digits.isdigit() and patterns.COUNTED_IN_CURRENCY.match(scanned.masked, end) else "amount"
     elif kind == "number" and (unit := patterns.UNIT.match(scanned.masked, end)):
         kind = patterns.UNITS[unit[1]]
         end = unit.end() if kind in ("percent", "days") else end
@@ -198,10 +213,9 @@ def _take_number(scanned: ScannedText, match: re.Match[str], names: Names) -> No
             exact = [number for number in same if number == digits]
             scanned.take("invoice_number", start, end, [*(exact or same or [digits])])
             return
-        if digits in names.invoices and (
-            len(digits) > 3
-            or patterns.ROW_START.search(scanned.masked[:start][-20:] if start > 20 else "\n" + scanned.masked[:start])
-        ):
+        starts_row = patterns.ROW_START.search(f"\n{scanned.masked[:start]}"[-20:])
+        if digits in names.invoices and (len(digits) > 3 or starts_row):
             scanned.take("invoice_number", start, end, [digits])
             return
-    scanned.take(kind, start, end, [*values]).currencies = currencies
+    mention = scanned.take(kind, start, end, [*values])
+    mention.currencies, mention.rounded_to = currencies, rounded_to

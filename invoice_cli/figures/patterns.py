@@ -15,23 +15,15 @@ UNITS = {
         "days": "days, day, dias, dia, jours, tage, tagen, giorni, dagen, dies",
         "count": "invoices, invoice, facturas, factura, customers, customer, clients, client, clientes, cliente, "
         "payments, payment, pagos, pago, cobros, cobro, drafts, draft, borradores, borrador, debtors, deudores, "
-        "rows, filas, records, registros, currencies, monedas",
+        "rows, filas, records, registros, currencies, monedas, numbers, numeros",
     }.items()
     for word in words.split(", ")
 }
 _ADJECTIVE = r"(?:(?:open|overdue|unpaid|paid|outstanding|issued|other|more|late|calendar|otras|otros) )?"
 _UNIT_WORDS = "|".join(sorted(UNITS, key=len, reverse=True))
 UNIT = re.compile(rf"[ -]?{_ADJECTIVE}({_UNIT_WORDS})(?![a-z])")
-SPELLED = {
-    word: value
-    for words in (
-        "two three four five six seven eight nine ten eleven twelve",
-        "dos tres cuatro cinco seis siete ocho nueve diez once doce",
-    )
-    for value, word in enumerate(words.split(), 2)
-    if word != "once"
-}
-SPELLED_COUNT = re.compile(rf"(?<!top )\b({'|'.join(SPELLED)}) {_ADJECTIVE}(invoices|facturas|payments|pagos)\b")
+FRAMES_A_NUMBER = re.compile(r"\b(?:top|first|last|next|past|por|primer[oa]s|ultim[oa]s|proxim[oa]s) $")
+COUNTED_IN_CURRENCY = re.compile(rf" {_ADJECTIVE}(?:invoices|customers|clients|debtors|payments|drafts)\b")
 
 NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3}(?!\d|[.,]\d{3}[.,]))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*")
 SCALES = {"k": 10**3, "mil": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "millones": 10**6}
@@ -83,7 +75,7 @@ DATES = [
         r"(?<![\d])(?P<either>\d\d?)([-/.]) ?(?P<month>\d\d?)\2 ?(?P<year>\d{4}|\d\d)(?![\d/]|[.,]\d)",
         r"(?<![\w/-])(?P<year>20\d\d)-(?P<month>0\d|1[0-2])(?![\d/-])",
         r"(?<![\w/])(?P<month>0?\d|1[0-2])/(?P<year>20\d\d)(?![\d/])",
-        r"(?<![\w/.,])(?P<either>[0-3]\d)/(?P<month>[0-3]\d)(?![\d/]|[.,]\d)",
+        rf"(?<![\w/.,])(?P<either>[0-3]?\d)/(?P<month>[0-3]?\d)(?![\d/]|[.,]\d| {_ADJECTIVE}(?:invoices|facturas))",
         rf"{_START}(?:(?P<other>\d\d?){_ORDINAL}{_TO})?(?P<day>\d\d?){_ORDINAL}"
         rf"(?: (?:de |of |d['’])?|[-/])?{_MONTH}{_THEN_YEAR}",
         rf"{_MONTH}\.? (?:the )?(?P<day>\d\d?){_BARE}(?! {_ADJECTIVE}(?:invoices|days|payments|facturas|customers))"

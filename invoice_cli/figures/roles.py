@@ -7,18 +7,20 @@ from invoice_cli.figures.mentions import NAME
 # For each phrase, the role it gives an amount and the role it gives a date. "" is plainly none.
 _BEFORE = {
     ("total", ""): "total, totals, totaling, totalling, totaliza",
-    ("invoiced", "issued"): "invoiced, billed, facturado, facturados, facturaste, facturo, issued, emitida",
+    ("invoiced", "issued"): "invoiced, billed, facturado, facturados, facturada, facturaste, facturo, facturaron, "
+    "facturamos, facturasteis, facture, issued, emitida",
     ("invoiced", ""): "original amount, invoice amount, invoice value, importe original, facturacion",
     ("", "issued"): "issue date, invoice date, emision, emitio, emitido, expedida",
     ("paid", "paid"): "paid, received, collected, partial payment, last payment, latest payment, pagado, "
     "pagados, pagada, pagaron, cobrado, cobrados, cobrada, cobraste, cobro el, pago el, pago parcial, "
-    "ultimo pago, ultimo cobro, recibido, recibidos, se pago, se cobro",
+    "ultimo pago, ultimo cobro, recibido, recibidos, se pago, se cobro, cobraron, cobramos, cobre, pagaste, "
+    "abonado, abonados, abonaron",
     ("payment", ""): "payment, payments, pago, pagos",
     ("outstanding", ""): "outstanding, balance, remaining, remainder, remains, remain, left, owes, owe, owed, "
     "owing, unpaid, pending, open amount, saldo, pendiente, pendientes, queda, quedan, resta, restan, restante, "
     "falta, faltan, debe, deben, debes, adeuda, adeudan, adeudado, deuda, por pagar, por cobrar, "
     "pendiente de pago, pendientes de pago, pendiente de cobro, pendientes de cobro, sin pagar, left to pay, "
-    "remains to pay, remaining payment",
+    "remains to pay, remaining payment, debia, debian, debeis, quedaba, quedaban",
     ("outstanding", "due"): "due, be paid, due for payment, due by",
     ("overdue", ""): "overdue, past due, vencido, vencidos",
     ("", "due"): "due date, deadline, vence, vencio, vencia, vencera, vencen, vencimiento, fecha limite",
@@ -47,6 +49,7 @@ _AFTER_FILLERS = set(
     """is are was were has have been still already now currently ya aun todavia estan esta han ha sido fueron siguen
     sigue quedan""".split()
 )
+_RECEIPT = {"received", "made", "recibido", "recibimos", "hizo", "realizo"}
 _DOUBTS = {"not", "t", "no", "never", "sin", "originally", "initially", "if", "si", "would", "than", "must"}
 _WORD = re.compile(rf"[a-z]+|{NAME}+|\S")
 
@@ -66,7 +69,9 @@ def roles_around(before: list[str], after: list[str], *, is_date: bool, follows_
     describes_invoice = (
         bool(before[-2:-1]) and before[-2] in _INVOICE_WORDS and before[-1] in ("for", "of", "de", "por")
     )
-    trailing = "" if describes_invoice else _role_after(after)
+    # In "999 of the 1,499 is unpaid" it is the part that is unpaid.
+    is_whole = follows_amount and 0 < len(before) <= 3 and before[0] in ("of", "out", "de", "del", "sobre")
+    trailing = "" if describes_invoice or is_whole else _role_after(after)
     if leading == "total" and trailing:
         return {trailing}
     if trailing == "total" and not leading:
@@ -95,6 +100,8 @@ def _role_before(words: list[str], *, is_date: bool) -> str:
         start, role = end - len(phrase), _BEFORE_PHRASES[phrase][is_date]
         if _DOUBTS.intersection(words[max(0, start - 3) : start]):
             return ""
+        if role == "payment" and _RECEIPT.intersection(words[max(0, start - 4) : start]):
+            return "paid"
         if role == "total":
             fallback, end = role, start
             continue

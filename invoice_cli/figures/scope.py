@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 
 from invoice_cli.figures.mentions import FIGURE, LABEL, Mention, ScannedText, currencies_named
 from invoice_cli.figures.roles import role_of_heading, roles_around, words_of
+from invoice_cli.text import fold
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
+_SALUTATION = re.compile(r"\W*(?:dear|hello|hi|hola|estimad[oa]s?)\b.{0,60}$")
+_SEMICOLON = re.compile(";")
 _CLAUSE_END = re.compile(r"[,;]| (?:and|y|e|while|whereas|but|pero|mientras|vs|versus|followed|seguid[oa]) ")
 _SOMETHING_ELSE = set(
     """last latest recent other others another next rest else remaining ultimo ultima reciente otro otra otros otras
@@ -26,10 +29,13 @@ class Scope:
     after: list[str] = field(default_factory=list)
     subject: Mention | None = None  # the name that this figure directly follows in its clause
     is_rank: bool = False
+    setting: str = ""  # its sentence, or its column's heading
+    holders: set[str] = field(default_factory=set)  # the customers that an invoice number is put down to
 
 
 def scopes(text: ScannedText) -> Iterator[tuple[Mention, Scope]]:
     heading: list[Mention] = []
+    addressee: list[Mention] = []
     heading_indent = 0
     table_header: list[str] | None = None
     start = 0
@@ -47,6 +53,9 @@ def scopes(text: ScannedText) -> Iterator[tuple[Mention, Scope]]:
         indent = len(line) - len(line.lstrip()) + line.lstrip().startswith(("-", "•", LABEL))
         # "FAC-1:" owns the indented or bulleted lines under it.
         under = heading if indent > heading_indent and not names else []
+        if _SALUTATION.match(line):
+            addressee = names
+        under = under or (addressee if not _named(names, "customer") else [])
         if indent <= heading_indent or names:
             is_heading = len(names) == len(mentions) and len(words_of(line)) < 9
             heading, heading_indent = (names if is_heading else []), indent
@@ -60,6 +69,8 @@ def _sentence_scopes(
     clauses = [(span, _inside(mentions, span)) for span in _split(text.masked, sentence, _CLAUSE_END)]
     for span, own in clauses:
         leaves_subject = not _SOMETHING_ELSE.isdisjoint(words_of(text.masked[span[0] : span[1]])[:4])
+        low, high = next(part for part in _split(text.masked, sentence, _SEMICOLON) if span[1] <= part[1])
+        neighbours = [others for (start, _), others in clauses if low <= start <= high]
         for index, mention in enumerate(own):
             scope = _worded_scope(text, mention, sentence, mentions)
             if index and own[index - 1].kind in _NAME_KINDS:
@@ -67,11 +78,13 @@ def _sentence_scopes(
             for kind, owners in zip(_NAME_KINDS, (scope.invoices, scope.customers), strict=True):
                 near = _named(own, kind)
                 # Where every name comes with its own figure, each figure is held to its own name.
-                paired = all(_has_figure(others) for _, others in clauses if _named(others, kind))
+                paired = all(_has_figure(others) for others in neighbours if _named(others, kind))
                 if near and paired:
                     owners |= near
                 elif near or not (leaves_subject and "remaining" not in scope.before):
                     owners |= _named(mentions + heading, kind)
+            if _named(own + heading, "customer"):
+                scope.holders = _named(mentions + heading, "customer")
             yield mention, scope
 
 
@@ -81,13 +94,12 @@ def _row_scopes(
     cells = _split(text.masked, row, re.compile(r"\|"))
     row_currencies = [named for a, b in cells if (named := currencies_named(text.shown[a:b].strip()))]
     for title, cell in zip(header + [""] * len(cells), cells, strict=False):
-        title_words = words_of(
-            re.sub(r"[^\W\d_]+", lambda m: m[0].lower(), title).translate(str.maketrans("áéíóú", "aeiou"))
-        )
+        title_words = words_of(fold(title))
         for mention in _inside(mentions, cell):
             is_label_and_value = sum(bool(name.strip()) for name in header) <= 2
             scope = _worded_scope(text, mention, row if is_label_and_value else cell, mentions)
             scope.invoices, scope.customers = (_named(mentions, kind) for kind in _NAME_KINDS)
+            scope.holders, scope.setting = scope.customers, f"{fold(title)} {scope.setting}"
             scope.subject = next((m for k in _NAME_KINDS for m in mentions if m.kind == k), None)
             scope.roles = scope.roles or role_of_heading(title_words, is_date=mention.kind == "date")
             scope.is_rank = (
@@ -109,7 +121,7 @@ def _worded_scope(text: ScannedText, mention: Mention, span: Span, mentions: lis
     earlier = [m for m in mentions if span[0] <= m.start < mention.start and m.kind not in _NAME_KINDS]
     follows_amount = bool(earlier) and earlier[-1].kind != "date"
     roles = roles_around(before, after, is_date=mention.kind == "date", follows_amount=follows_amount)
-    return Scope(roles=roles, before=before, after=after)
+    return Scope(roles=roles, before=before, after=after, setting=text.masked[span[0] : span[1]])
 
 
 def _split(masked: str, span: Span, separator: re.Pattern[str]) -> list[Span]:

@@ -1,6 +1,7 @@
 """A loopback stand-in for the three APIs. The real SDKs talk to it over HTTP."""
 
 import json
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -34,7 +35,7 @@ HANG, DROP, TRICKLE = object(), object(), object()
 
 
 class Service(ThreadingHTTPServer):
-    """`model` is given each Turn. It returns an answer, a list of (tool, arguments), a Raw, or a function of the Turn."""
+    """`model` maps a Turn to a step: an answer, a list of (tool, arguments), a Raw, or a function giving one."""
 
     daemon_threads = True
     request_queue_size = 128
@@ -80,8 +81,6 @@ class Service(ThreadingHTTPServer):
         return Raw(200, protocol.write(request.body, step)) if isinstance(step, str | list) else step
 
     def handle_error(self, request, client_address):
-        import sys
-
         if not isinstance(sys.exception(), ConnectionError):
             self.rejections.append(repr(sys.exception()))
 
