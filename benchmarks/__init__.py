@@ -1,0 +1,1 @@
+"""Times the installed command beside its peers. Run it with `python -m benchmarks`."""

@@ -1,0 +1,56 @@
+"""Seeded ledgers of any size. Every format holds the same invoices."""
+
+import csv
+import json
+import random
+from datetime import date, timedelta
+
+from benchmarks.timing import WORK
+
+HEADER = ["invoice_number", "customer", "status", "issue_date", "due_date", "currency", "total", "paid", "paid_date"]
+
+
+def ledger(size, suffix):
+    path = WORK / f"ledger-{size}.{suffix}"
+    if not path.exists():
+        {"json": _write_store, "csv": _write_csv, "xlsx": _write_workbook}[suffix](path, _invoices(size))
+    return path
+
+
+def _invoices(size):
+    chance = random.Random(size)
+    for number in range(size):
+        status = chance.choices(["paid", "open", "partial", "draft", "void"], [60, 25, 10, 3, 2])[0]
+        issued, total = date(2024, 1, 1) + timedelta(chance.randrange(1020)), chance.randrange(1000, 900_000)
+        paid = {"paid": total, "partial": total // 3}.get(status, 0)
+        paid_on = issued + timedelta(chance.randrange(70)) if paid else None
+        customer, currency = f"Customer {chance.randrange(500):03}", chance.choices(["EUR", "USD", "GBP"], [7, 2, 1])[0]
+        yield f"INV-{number:07}", customer, status, issued, issued + timedelta(30), currency, total, paid, paid_on
+
+
+def _write_store(path, invoices):
+    store = {}
+    for number, *fields, total, paid, paid_on in invoices:
+        store[number] = dict(zip(HEADER[1:6], fields, strict=True), total_cents=total, paid_cents=paid)
+        if paid:
+            store[number]["payments"] = [{"date": paid_on, "amount_cents": paid}]
+    path.write_text(json.dumps(store, default=str))
+
+
+def _write_csv(path, invoices):
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(HEADER)
+        for *fields, total, paid, paid_on in invoices:
+            writer.writerow([*fields, *(f"{cents // 100}.{cents % 100:02}" for cents in (total, paid)), paid_on])
+
+
+def _write_workbook(path, invoices):
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(HEADER)
+    for *fields, total, paid, paid_on in invoices:
+        sheet.append([*fields, total / 100, paid / 100, paid_on])
+    book.save(path)

@@ -1,0 +1,19 @@
+import os
+import sys
+
+from basic_tools import calculate_outstanding, get_invoice
+from pydantic_ai import Agent
+
+if sys.argv[1] == "openai":
+    from pydantic_ai.models.openai import OpenAIResponsesModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    model = OpenAIResponsesModel("gpt-6-luna", provider=OpenAIProvider(base_url=os.environ["OPENAI_BASE_URL"]))
+else:
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    provider = GoogleProvider(api_key="none", base_url=os.environ["GOOGLE_GEMINI_BASE_URL"])
+    model = GoogleModel("gemini-3.5-flash-lite", provider=provider)
+
+print(Agent(model, tools=[get_invoice, calculate_outstanding]).run_sync(sys.argv[2]).output)

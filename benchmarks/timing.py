@@ -1,0 +1,44 @@
+"""Whole-process timing. Rivals take turns, so that a slow spell on the machine falls on all of them."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).parent
+WORK = HERE / ".work"
+BIN = WORK / "venv" / "bin"
+
+
+def run_once(command, expect=""):
+    """Seconds, peak megabytes and output. A command that fails or gives the wrong output is not timed."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, cwd=WORK)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - start, status
+        out.seek(0)
+        err.seek(0)
+        output = out.read().decode()
+        if status or expect not in output:
+            raise SystemExit(f"{command} failed:\n{output[:500]}\n{err.read().decode()[-2000:]}")
+    return seconds, usage.ru_maxrss / 1024, output
+
+
+def race(commands, rounds, expect=""):
+    """Each command's median seconds. A round to warm the caches comes first, unless there is only one."""
+    times = {name: [] for name in commands}
+    for _ in range(rounds + (rounds > 1)):
+        for name, command in commands.items():
+            times[name].append(run_once(command, expect)[0])
+    return {name: median(seconds[-rounds:]) for name, seconds in times.items()}
+
+
+def show(title, medians):
+    """The first is ours."""
+    ours = next(iter(medians.values()))
+    print(f"\n{title}")
+    for index, (name, seconds) in enumerate(medians.items()):
+        print(f"  {name:34}{seconds:7.2f} s" + (f"   ours is {ours / seconds:.2f}x" if index else ""), flush=True)
