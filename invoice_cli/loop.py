@@ -16,7 +16,8 @@ ADAPTERS = {"openai": "openai_responses", "gemini": "gemini", "gemini-interactio
 
 
 def start_conversation(settings: ModelSettings) -> Conversation:
-    """Imports only the chosen provider's SDK."""
+    """Imports only the chosen provider's SDK, once the transport has set off its own work."""
+    import_module("invoice_cli.providers.transport")
     adapter: type[Conversation] = import_module(f"invoice_cli.providers.{ADAPTERS[settings.provider]}").Adapter
     return adapter(settings)
 

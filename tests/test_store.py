@@ -14,6 +14,12 @@ def test_the_sample_holds_the_two_documented_invoices(tool):
     assert decode_store(SAMPLE.read_bytes()) is not None
 
 
+def test_extra_fields_and_lines_take_the_quick_way():
+    raw = b'{"invoice_number": "A", "total_cents": 5, "notes": {"a": null}}\n{"invoice_number": "B", "total_cents": 6}'
+    assert [invoice.total_cents for invoice in decode_store(raw).invoices] == [5, 6]
+    assert decode_store(b'{"A": {"total_cents": 5, "Paid_Cents": 5}}') is None
+
+
 def test_only_the_sample_is_announced(invoice, file):
     assert "sample" in invoice("run", "aging", "--quiet").err
     assert invoice("run", "aging", "--data", file({"A": {"total_cents": 1, "currency": "EUR"}})).err == ""
@@ -32,6 +38,7 @@ def test_only_the_sample_is_announced(invoice, file):
         ('{"A": {"total_cents": 1, "currency": "EUX"}}', "invoice A, currency"),
         ('{"A": {"total_cents": 9, "paid_cents": 2, "payments": [{"amount_cents": 1}]}}', "invoice A, paid_cents"),
         ('{"A": {"total_cents": 1}, "A": {"total_cents": 2}}', "same number"),
+        ('{"A": {"total_cents": 1, "notes": "a: null"}, "A": {"total_cents": 2}}', "same number"),
         ('{"A": {"total_cents": 1, "total_cents": 2}}', "two different values"),
         ('[{"invoice_number": "A", "total_cents": 1}, {"invoice_number": "A", "total_cents": 2}]', "same number"),
         ('[{"invoice_number": "A", "total_cents": 1}, {"total_cents": 2}]', "has no invoice_number"),

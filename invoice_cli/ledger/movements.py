@@ -19,7 +19,6 @@ class Movement(Struct, gc=False):
 
 
 def movements(positions: Iterable[Position], known_until: date) -> list[Movement]:
-    """In date order. Undated invoices come first, and other undated movements last."""
     found: list[Movement] = []
     for position in positions:
         invoice, balance = position.invoice, position.balance or 0
@@ -27,17 +26,17 @@ def movements(positions: Iterable[Position], known_until: date) -> list[Movement
             continue
         total, is_credit_note = invoice.total_cents, position.state == "credit_note"
         own = [Movement(invoice.issue_date, "invoice", invoice, total)]
-        for kind, entries in (("payment", invoice.all_payments()), ("credit", invoice.credits or ())):
-            for entry in entries:
-                if entry.date is None or entry.date <= known_until:
-                    own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
+        if position.paid or position.credited:
+            for kind, entries in (("payment", invoice.all_payments()), ("credit", invoice.credits or ())):
+                for entry in entries:
+                    if entry.date is None or entry.date <= known_until:
+                        own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
         # A mark of paid or written off closes whatever the entries leave.
         left = (position.paid or 0) + position.credited - total + (balance if is_credit_note else 0)
         if (left and is_credit_note) or (balance > 0 and not position.outstanding and not is_credit_note):
             closed_on = max((movement.date for movement in own if movement.date), default=None)
             own.append(Movement(closed_on, "write_off", invoice, left))
         found += map(_reversed, own) if is_credit_note else own
-    found.sort(key=_order)
     return found
 
 
@@ -47,6 +46,7 @@ def _reversed(movement: Movement) -> Movement:
     return Movement(movement.date, kind, movement.invoice, -movement.amount)
 
 
-def _order(movement: Movement) -> tuple[date, int, str, int]:
+def order(movement: Movement) -> tuple[date, int, str, int]:
+    """By date. Undated invoices and credit notes come first, and other undated movements last."""
     day = movement.date or (date.min if movement.kind in KINDS[:2] else date.max)
     return day, KINDS.index(movement.kind), movement.invoice.invoice_number, movement.amount

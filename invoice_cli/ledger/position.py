@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import date
+from operator import attrgetter
 
 from msgspec import Struct
 
 from invoice_cli.ledger.records import Invoice
 
 NOT_ISSUED = ("draft", "void")
+_date_of = attrgetter("date")
 
 
 class Position(Struct, gc=False):
@@ -88,7 +90,7 @@ def has_dated_payments(invoice: Invoice) -> bool:
     if invoice.status in NOT_ISSUED:
         return True
     if invoice.payments:
-        return all(entry.date for entry in invoice.payments)
+        return all(map(_date_of, invoice.payments))
     return invoice.paid_cents == 0
 
 
@@ -97,5 +99,5 @@ def has_history(invoice: Invoice) -> bool:
     return invoice.status in NOT_ISSUED or (
         invoice.issue_date is not None
         and has_dated_payments(invoice)
-        and all(entry.date for entry in invoice.credits or ())
+        and (not invoice.credits or all(map(_date_of, invoice.credits)))
     )

@@ -30,20 +30,20 @@ def _client(settings: ModelSettings) -> openai.OpenAI:
 class Adapter(Conversation):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
-        self._responses = _client(settings).responses
+        self._client = _client(settings)
 
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
         items: list[Any] = [*self.history, *_input_items(message)]
-        # The raw reply is what gets replayed, and it spares building the SDK's response models.
-        raw = self._responses.with_raw_response.create(
-            model=self.settings.model,
-            instructions=instructions,
-            input=items,
-            tools=declared_for("openai"),
-            store=False,
-            include=["reasoning.encrypted_content"],
-        )
-        response = json.loads(raw.content)
+        body = {
+            "model": self.settings.model,
+            "instructions": instructions,
+            "input": items,
+            "tools": declared_for("openai"),
+            "store": False,
+            "include": ["reasoning.encrypted_content"],
+        }
+        # The raw reply is what gets replayed. `client.responses` would also load every streaming type.
+        response = json.loads(self._client.post("/responses", body=body, cast_to=bytes))
         counts = response.get("usage") or {}
         usage.add(counts.get("input_tokens"), counts.get("output_tokens"))
         if response["status"] != "completed":

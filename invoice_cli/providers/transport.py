@@ -1,18 +1,21 @@
 """The one HTTP client that every SDK is given."""
 
 import ssl
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import httpcore2  # noqa: F401  # else two threads would import it at once
 import httpx2
 
 from invoice_cli.settings import ModelSettings
 
+# Loading the certificates is slow but frees the interpreter, so it happens while an SDK is being imported.
+# One context serves all, where google-genai would make three.
+_tls = ThreadPoolExecutor(1).submit(httpx2.create_ssl_context)
 
-@cache
+
 def tls_context() -> ssl.SSLContext:
-    """Loading the certificates is slow, and google-genai would do it three times."""
-    return httpx2.create_ssl_context()
+    return _tls.result()
 
 
 def http_client(settings: ModelSettings) -> httpx2.Client:

@@ -17,7 +17,8 @@ _AMOUNT = re.compile(
     rf"(?P<before>[-+(]?) ?(?P<prefix>{_SIGN})? ?(?P<inside>[-(]?) ?(?P<number>[.,]?\d[\d.,'’ ]*?|-)"
     rf"(?P<exponent>[eE][-+]?\d{{1,2}})?(?P<closed>\)?) ?(?P<suffix>{_SIGN})? ?(?P<after>[-)]?)"
 )
-_is_two_decimals = re.compile(rf"\d{{1,{limits.AMOUNT_DIGITS - 2}}}[.,]\d\d", re.ASCII).fullmatch
+# What most cells hold, and what needs no deciding.
+_plain_amount = re.compile(rf"(\d{{1,{limits.AMOUNT_DIGITS - 2}}})(?:([.,])(\d\d?))?", re.ASCII).fullmatch
 _FLOAT_NOISE = Decimal("0.0001")
 
 
@@ -74,8 +75,10 @@ class AmountReader:
 
     def major(self, cell: str, currency: str | None) -> int | None:
         digits = minor_digits(currency)
-        if digits == 2 and _is_two_decimals(cell) and cell[-3] != self._other_mark:
-            return int(cell[:-3] + cell[-2:])
+        if digits == 2 and (plain := _plain_amount(cell)):
+            whole, mark, cents = plain.groups("")
+            if mark != self._other_mark:
+                return int(whole + cents.ljust(2, "0"))
         return self._units(cell, currency, digits)
 
     def minor(self, cell: str, currency: str | None) -> int | None:

@@ -1,10 +1,9 @@
 """Which row is the header, which layout it is, and which column holds which field."""
 
-from difflib import get_close_matches
-
 from invoice_cli.errors import DataError, UsageError, did_you_mean
 from invoice_cli.store.inference import refuse_unexplained, settle_by_values, total_by_arithmetic
 from invoice_cli.store.layouts import LAYOUTS, ORDINARY, STORE, Layout
+from invoice_cli.store.native import field_meant
 from invoice_cli.store.table import Columns, Table
 from invoice_cli.store.vocabulary import FIELD_OF_HEADER, HEADERS, SUPPLIER_HEADERS, header_key
 from invoice_cli.text import excerpt
@@ -68,13 +67,11 @@ def map_columns(table: Table, chosen: dict[str, str]) -> tuple[Layout, Columns]:
 def likely_typos(table: Table, layout: Layout, columns: Columns) -> list[str]:
     """The store ignores fields it does not know, which would hide a mistyped `paid_cents`."""
     used = {index for indexes in columns.values() for index in indexes}
-    warnings = []
-    for index, header in enumerate(table.header[:200] if layout is STORE else ()):
-        meant = STORE.columns.get(FIELD_OF_HEADER.get(header_key(header), ""))
-        close = [meant] if meant else get_close_matches(header, list(STORE.columns.values()), 1, 0.8)
-        if close and index not in used:
-            warnings.append(f"The field {excerpt(header)!r} is ignored. Did you mean {close[0]}?")
-    return warnings
+    return [
+        f"The field {excerpt(header)!r} is ignored. Did you mean {meant}?"
+        for index, header in enumerate(table.header[:200] if layout is STORE else ())
+        if index not in used and (meant := field_meant(header))
+    ]
 
 
 def _chosen(chosen: dict[str, str]) -> dict[str, str]:

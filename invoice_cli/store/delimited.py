@@ -26,7 +26,7 @@ def read_delimited(text: str, source: Source) -> Table:
 
     header, body = rows[start], rows[start + 1 :]
     width = len(header)
-    table = Table(header, body, lambda index: f"row {start + index + 2}")
+    table = Table(header, body, lambda index: f"row {start + index + 2}", is_plain_text=True)
     widths = set(map(len, body))
     if widths - {width}:
         # Some programs end every row, but not the header, with a separator.

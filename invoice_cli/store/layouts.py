@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from invoice_cli.ledger.records import Status
-from invoice_cli.store.native import STORE_LAYOUT
+from invoice_cli.store.native import STORE_FIELDS, STORE_LAYOUT
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,7 @@ def _columns(**headers: str) -> dict[str, str]:
 
 
 ORDINARY = Layout("table", repeats="doubt")
-STORE = Layout(
-    STORE_LAYOUT,
-    "total_cents",
-    _columns(
-        number="invoice_number", customer="customer", status="status", currency="currency", type="type",
-        issue_date="issue_date", due_date="due_date", total="total_cents", paid="paid_cents", base="base_cents",
-        tax="tax_cents", withholding="withholding_cents", payments="payments", credits="credits",
-    ),
-    json_only=True,
-    minor_units=True,
-)  # fmt: skip
+STORE = Layout(STORE_LAYOUT, "total_cents", STORE_FIELDS, json_only=True, minor_units=True)
 _JOURNAL = "this is a journal or bank statement, not a list of invoices.", "Export the invoice list instead."
 
 # fmt: off

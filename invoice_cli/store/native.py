@@ -1,6 +1,8 @@
 """The quick way in: a cleanly written store decodes straight into invoices."""
 
+import re
 from operator import attrgetter
+from typing import Any
 
 import msgspec
 
@@ -10,13 +12,13 @@ from invoice_cli.notation import is_currency_code
 from invoice_cli.store.rules import implied_paid, tracks_payment
 
 STORE_LAYOUT = "invoice store"
+STORE_FIELDS = {name.removesuffix("_cents").removeprefix("invoice_"): name for name in Invoice.__struct_fields__}
+_MOST_EXTRA_FIELDS = 20
 
 
 def decode_store(raw: bytes) -> Ledger | None:
     """None for anything unusual. The table reader then reads it tolerantly, or says what is wrong."""
-    try:
-        decoded = msgspec.json.decode(raw, type=dict[str, Invoice] | list[Invoice])
-    except (ValueError, RecursionError):
+    if (decoded := _decode(raw)) is None:
         return None
     # A repeated key is silently dropped in decoding, so the file would have more colons than its copy.
     if _valued_keys(raw) != _valued_keys(msgspec.json.encode(decoded)):
@@ -47,6 +49,39 @@ def decode_store(raw: bytes) -> Ledger | None:
     for invoice in unstated:
         invoice.paid_cents, invoice.payments = implied_paid(invoice, tracked=tracked), None
     return Ledger(invoices, Reading(STORE_LAYOUT))
+
+
+def _decode(raw: bytes) -> dict[str, Invoice] | list[Invoice] | None:
+    """Learns the file's own extra fields, such as notes, one failed attempt at a time, and carries them unread."""
+    extras: dict[str, str] = {}
+    is_lines = bool(re.match(rb"{[^\n]{0,9999}}\r?\n{", raw))
+    for _ in range(_MOST_EXTRA_FIELDS):
+        fields = [(name, msgspec.Raw, msgspec.Raw()) for name in extras]
+        record: Any = msgspec.defstruct("Invoice", fields, bases=(Invoice,), rename=extras) if extras else Invoice
+        try:
+            if is_lines:
+                return msgspec.json.Decoder(record).decode_lines(raw)
+            decoded: dict[str, Invoice] | list[Invoice] = msgspec.json.decode(
+                raw, type=dict[str, record] | list[record]
+            )
+            return decoded
+        except (ValueError, RecursionError) as error:
+            unknown = re.fullmatch(r"Object contains unknown field `(\w+)`(?: - at `\$\[[.\d]+\]`)?", str(error))
+            if not unknown or field_meant(unknown[1]):
+                return None
+            extras[f"extra_{len(extras)}"] = unknown[1]
+    return None
+
+
+def field_meant(name: str) -> str | None:
+    """The store's field that another name stands for, or is a slip for."""
+    from difflib import get_close_matches
+
+    from invoice_cli.store.vocabulary import FIELD_OF_HEADER, header_key
+
+    spellings = {header_key(field): field for field in STORE_FIELDS.values()}
+    close = get_close_matches(header_key(name), spellings, 1, 0.8)
+    return spellings[close[0]] if close else STORE_FIELDS.get(FIELD_OF_HEADER.get(header_key(name), ""))
 
 
 def _valued_keys(text: bytes) -> int:

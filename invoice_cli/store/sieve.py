@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import chain
 
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.position import NOT_ISSUED
@@ -31,9 +32,9 @@ def rows_left_out(table: Table, cells: Cells, amount_field: str, *, only_receiva
     headers = {header.strip() for header in table.header}
     customers, days = cells.get("customer", numbers), cells.get("issue_date", numbers)
     labels = {name for name in set(customers) if TOTAL_LABEL.fullmatch(name.rstrip(":"))}
-    labels |= set(filter(TOTAL_LABEL.match, {*days, *numbers}))
+    labels |= set(filter(TOTAL_LABEL.match, chain(set(days), numbers)))
     for row, (number, amount, customer, day) in enumerate(zip(numbers, amounts, customers, days, strict=True)):
-        usual = number and amount and amount not in headers and labels.isdisjoint((number, customer, day))
+        usual = number and amount and amount not in headers and not (labels and labels & {number, customer, day})
         if not usual and (reason := _reason(table, cells, row, amount, headers)) is not None:
             reasons[row] = reason
     return reasons

@@ -50,9 +50,13 @@ class Table:
     rows: list[Any]  # each gives a cell for every index of the header
     place: Callable[[int], str]  # names a row as the user would find it
     is_json: bool = False
+    is_plain_text: bool = False  # no cell is a Number or Nested, which stripping would turn back into text
 
     def column(self, index: int) -> list[str]:
-        return [cell.strip() if type(cell) is str else cell for cell in map(itemgetter(index), self.rows)]
+        cells = map(itemgetter(index), self.rows)
+        if self.is_plain_text:
+            return list(map(str.strip, cells))
+        return [cell.strip() if type(cell) is str else cell for cell in cells]
 
     def cells(self, row: int) -> list[str]:
         return [self.rows[row][index].strip() for index in range(len(self.header))]

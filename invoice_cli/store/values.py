@@ -86,6 +86,9 @@ class Values:
         return values
 
     def names(self, field: str) -> list[str | None]:
+        cells = self.cells.get(field)
+        if cells and self.table.is_plain_text and max(map(len, cells)) <= limits.NAME_CHARS:
+            return [cell or None for cell in cells]
         return self.convert(field, _name)
 
     def numbers(self) -> list[str | None]:

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from invoice_cli.ledger.money import money_in
-from invoice_cli.ledger.movements import Movement, movements
+from invoice_cli.ledger.movements import Movement, movements, order
 from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import has_history
 from invoice_cli.tools.base import Arguments, Books, Json, Limit, Text, ToolError, tool
@@ -28,7 +28,7 @@ def statement(books: Books, args: Statement) -> Json:
     """Dated invoices, payments and credits with opening, running and closing balance, for one customer or
     all. Also says when they last paid."""
     chosen = select(books, Filters(customer=args.customer))
-    period = books.period(args.period) if args.period else Period()
+    start, end = period = books.period(args.period) if args.period else Period()
     if args.period or books.ledger.reading.open_items_only:
         require_history(chosen, has_history)
         chosen.echo["period"] = period.echo()
@@ -38,8 +38,8 @@ def statement(books: Books, args: Statement) -> Json:
     totals, entries, matched = [], [], 0
     for currency, members in currency_groups(chosen):
         lines = movements(members, books.today)
-        opening = sum(line.amount for line in lines if line.date and line.date < period.start)
-        lines = [line for line in lines if line.date is None or period.holds(line.date)]
+        opening = sum(line.amount for line in lines if line.date and line.date < start)
+        lines = sorted((line for line in lines if line.date is None or start <= line.date <= end), key=order)
         totals.append(_totals(currency, opening, lines))
         balances = accumulate(line.amount for line in lines)
         listed = [
