@@ -19,6 +19,6 @@ for case in map(json.loads, lines):
     calls = [dispatch(books, *call) for call in case["calls"]]
     start = perf_counter()
     figures = import_module("invoice_cli.figures")
-    figures.check(case["answer"], figures.Evidence().adding(case["question"], calls), books.today)
+    figures.check(case["answer"], figures.Evidence().adding(case["question"], calls), books)
     times.append((perf_counter() - start) * 1000)
 print(times[0], median(times), max(times[1:]))

@@ -63,7 +63,7 @@ def _converse(
         elif not reply.calls:
             if evidence is None:
                 return reply.text
-            outcome.figures = check(reply.text, evidence.adding(question, outcome.calls), books.today)
+            outcome.figures = check(reply.text, evidence.adding(question, outcome.calls), books)
             problems = [figure.complaint for figure in outcome.figures if figure.problem]
             if not problems:
                 return reply.text

@@ -15,6 +15,8 @@ from tests.answers import FILES, is_judged_rightly, problems, read
 from tests.conftest import QUESTION, shared
 
 DEBTORS = [("summarize", {"group_by": "customer"})]
+TOTALS = [("summarize", {})]
+GET_51 = [("get_invoice", {"invoice_number": "FAC-2026-0051"})]
 OVERDUE = [("list_invoices", {"state": ["overdue"]})]
 
 
@@ -70,6 +72,11 @@ def test_right_figures_pass(answer):
         ("999.00 dollars remain.", "give it in EUR"),
         ("Quedan 1.499,00 € pendientes.", "that is total"),
         ("It was due on 2026-09-20.", "not due"),
+        ("It is due on 2027-01-01.", "not due"),
+        ("The outstanding balance is 0.00 EUR.", "not outstanding"),
+        ("FAC-2026-0042: paid 0.00 EUR.", "not paid"),
+        ("FAC-2026-0042 is more than 120 days overdue.", "no result has"),
+        ("Muñoz Reformas owes 999.00 EUR.", "belongs to Acme Corp"),
     ],
 )
 def test_wrong_figures_fail(answer, problem):
@@ -84,6 +91,19 @@ def test_wrong_figures_fail(answer, problem):
         (OVERDUE, "Together, 8,052.80 EUR.", "FAC-2026-0042: 8,052.80 EUR."),
         (OVERDUE, "Acme is late on FAC-2026-0042.", "Acme is late on FAC-2026-0041."),
         (DEBTORS, "Acme and Muñoz together owe 8,892.50 EUR.", "Muñoz owes 8,892.50 EUR."),
+        (DEBTORS, "Total outstanding: 14,842.60 EUR.", "Total outstanding: 459.80 EUR."),
+        (DEBTORS, "Acme owes most. They owe 5,807.00 EUR.", "Acme owes most. They owe 14,842.60 EUR."),
+        (OVERDUE, "FAC-2026-0042 is late. It has 999 EUR open.", "FAC-2026-0042 is late. It has 2,178 EUR open."),
+        (OVERDUE, "Northpeak owes 2,000.00 USD.", "Acme owes 8,052.80 EUR."),
+        (TOTALS, "Customers owe 14,842.60 EUR.", "Acme Corp owes 14,842.60 EUR."),
+        (TOTALS, "You have 6 overdue invoices in euros.", "You have 28 overdue invoices in euros."),
+        (TOTALS, "Total overdue: 8,052.80 EUR.", "Total outstanding: 8,052.80 EUR."),
+        (DEBTORS, "You are owed 14,842.60 EUR in total.", "You are owed 459.80 EUR in total."),
+        ([("list_invoices", {"state": ["open"]})], "There are 10 overdue invoices.", "There are 17 overdue invoices."),
+        ([("list_invoices", {"numbers": ["0061"]})], "It is due in 7 days.", "It is due in 9 days."),
+        (TOTALS, "0.00 USD was overpaid.", "You have 0.00 USD overdue."),
+        (GET_51, "A credit was applied on October 19, 2026.", "FAC-2026-0051 is due on October 19, 2026."),
+        ([("list_invoices", {"min_days_overdue": 181})], "None is more than 180 days late.", "One is 181 days late."),
         (DEBTORS, "Acme holds 39% (39.1%).", "Acme holds 40%."),
         (DEBTORS, "Studio 54 owes 665.50 EUR.", "Studio 54 owes 54 EUR."),
         ([("list_invoices", {"min_outstanding": "3210"})], "One is for 3,388.00 EUR.", "One is for 3,210 EUR."),
@@ -109,8 +129,36 @@ def test_an_invoice_that_was_asked_about_may_be_denied():
     assert problems("FAC-2026-9999 has 0.00 EUR outstanding.", "FAC-2026-9999?")
 
 
-def test_a_question_does_not_vouch_for_a_balance():
-    assert problems("Yes, 800 EUR is outstanding on FAC-2026-0042.", "Is 800 EUR left on FAC-2026-0042?")
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("Is 800 EUR left on FAC-2026-0042?", "No, not 800 EUR.", "Yes, 800 EUR is outstanding on FAC-2026-0042."),
+        ("Was 700 EUR paid on FAC-2026-0042?", "No payment of 700 EUR is listed.", "Yes, 700.00 EUR has been paid."),
+        ("What did I invoice in 2026?", "The file does not cover 2026.", "You invoiced $2,026.00."),
+    ],
+)
+def test_a_question_does_not_vouch_for_a_fact(question, right, wrong):
+    assert (problems(right, question), len(problems(wrong, question))) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_right"),
+    [
+        ("Invoices 1, 104 and 1003 are open.", True),
+        ("Invoice 104 250.00", True),
+        ("Open: 104 (250.00)", True),
+        ("The 1003 invoice is open. Invoice 104 customer: Due North.", True),
+        ("7-Eleven owes 1003 on invoice 1.", True),
+        ("Invoice 1 has 1,003.00 outstanding. Due date: 2026-11-04.", True),
+        ("| Customer | No | Owed |\n| Due North | 1003 | 250.00 |", False),
+        ("Invoice 1003 has 1003 outstanding.", False),
+        ("You are owed $3M.", False),
+    ],
+)
+def test_plain_invoice_numbers_and_awkward_names(answer, is_right):
+    rows = (("1", "7-Eleven", 100300), ("104", "Due North", 25000), ("1003", "3M", 70000))
+    books = books_with(*(Invoice(t, n, paid_cents=0, customer=c, due_date=date(2026, 11, 4)) for n, c, t in rows))
+    assert (problems(answer, "", [("list_invoices", {})], books) == []) == is_right
 
 
 LOCALES = "en_US en_GB en_IN en_CA es_ES es_MX es_AR de_DE de_CH de_AT fr_FR fr_CH it_IT pt_PT pt_BR nl_NL ca_ES"

@@ -1,15 +1,15 @@
 """The figure check: every figure in an answer must come from the results. Local, pure, and asks no model."""
 
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 
+from invoice_cli.figures.calculations import calculated_facts
 from invoice_cli.figures.facts import Fact, gather_facts, question_facts
 from invoice_cli.figures.matching import Judge
 from invoice_cli.figures.mentions import Names, scan
-from invoice_cli.figures.scope import scopes
+from invoice_cli.figures.scope import NAME_KINDS, scopes
 from invoice_cli.tools import Call
-from invoice_cli.tools.base import Json
+from invoice_cli.tools.base import Books, Json
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,21 @@ class Figure:
         }
 
 
-def check(answer: str, evidence: Evidence, today: date) -> list[Figure]:
-    facts = gather_facts(evidence.calls, today)
+def check(answer: str, evidence: Evidence, books: Books) -> list[Figure]:
+    facts = gather_facts(evidence.calls, books.today)
     names = Names(
         invoices={fact.shown for fact in facts if fact.kind == "invoice_number"},
         customers={fact.shown for fact in facts if fact.kind == "customer"},
         labels={fact.shown for fact in facts if fact.kind == "label"},
     )
-    asked = [fact for question in evidence.questions for fact in question_facts(scan(question, names))]
+    names.add_strangers(books.ledger.customers, answer, " ".join(evidence.questions))
+    questions = [scan(question, names) for question in evidence.questions]
+    asked = [fact for question in questions for fact in question_facts(question)]
+    facts += [fact for call in evidence.calls for fact in calculated_facts(call, facts, asked)]
     text = scan(answer, names)
-    judge = Judge(facts, asked, evidence.calls, text)
-    verdicts = ((mention, judge.verdict(mention, scope)) for mention, scope in scopes(text))
+    judge = Judge(facts, asked, text)
+    has_topic = len(questions) > 1 or any(m.kind in NAME_KINDS for q in questions for m in q.mentions)
+    verdicts = ((mention, judge.verdict(mention, scope)) for mention, scope in scopes(text, has_topic=has_topic))
     return [
         Figure(mention.text, verdict, None) if isinstance(verdict, Fact) else Figure(mention.text, None, verdict)
         for mention, verdict in verdicts

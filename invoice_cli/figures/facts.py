@@ -26,7 +26,7 @@ _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
 
 
 class Fact(Struct):
-    kind: str  # amount, count, days, percent, number, date, invoice_number, customer or label
+    kind: str  # amount, count, days, percent, number, date, invoice_number, customer, label, bound or nothing
     value: Decimal | Day | str | None
     shown: str
     field: str
@@ -37,7 +37,7 @@ class Fact(Struct):
 
 
 def gather_facts(calls: tuple[Call, ...], today: date) -> list[Fact]:
-    """A calculation is only as good as its inputs, so the judge admits those separately."""
+    """A calculation is only as good as its inputs, so those are admitted separately."""
     facts = [Fact("date", (today.year, today.month, today.day), today.isoformat(), "today", "today")]
     for call in calls:
         if call.tool != "calculate_outstanding":
@@ -65,6 +65,14 @@ def _result_facts(call: Call) -> Iterator[Fact]:
             if isinstance(day, str) and _ISO_DATE.fullmatch(day):
                 chosen_by_model = day in str(call.arguments)
                 yield from _values("echo" if chosen_by_model else "period", day, replace(origin, customer=None))
+    for name, bound in filters.items():
+        if name.startswith(("min_", "max_")):
+            yield replace(origin, kind="bound", value=Decimal(bound), shown=str(bound), field=name)
+    for name in ("overdue_count", "open_count"):  # counts, unlike amounts, add up across currencies
+        if counts := [row[name] for row in result.get("totals", ()) if row.get(name)]:
+            yield from _values(name, sum(counts), origin)
+    if result.get("truncated") and "invoices" in result:
+        yield from _values("shown", len(result["invoices"]), origin)
     if result.get("ok") and result.get("totals") == []:
         yield replace(origin, kind="nothing", value=Decimal(0), shown="0", field="matched")
     for key in ("message", "requested", "note", "warnings"):
@@ -110,7 +118,7 @@ def _list_counts(key: str, rows: list[Any], owner: Fact) -> Iterator[Fact]:
     for name in ("currency", "status", "kind", "customer"):
         sorts = Counter(row[name] for row in rows if isinstance(row, dict) and name in row)
         if sorts:
-            yield count(len(sorts))
+            yield replace(count(len(sorts)), field="sorts")
         yield from (count(n, sort) if name == "customer" else count(n) for sort, n in sorts.items())
 
 

@@ -21,6 +21,14 @@ class Names:
     invoices: set[str]
     customers: set[str]
     labels: set[str]
+    in_full_only: set[str] = field(default_factory=set)
+
+    def add_strangers(self, customers: list[str], answer: str, questions: str) -> None:
+        """Customers that no result holds. One word names such a customer only if the user used it too."""
+        written, asked = set(re.findall(r"\w+", fold(answer))), set(re.findall(r"\w+", fold(questions)))
+        for name in customers:
+            if (first := fold(name.partition(" ")[0])) in written and name not in self.customers:
+                (self.customers if first in asked else self.in_full_only).add(name)
 
 
 @dataclass
@@ -56,7 +64,7 @@ class ScannedText:
             end = start + len(phrase)
             before, after = self.masked[max(0, start - 2) : start], self.masked[end : end + 2]
             runs_on = phrase[-1].isdigit() and re.match(r"[-/.,]\d", after)
-            runs_in = phrase[0].isdigit() and re.fullmatch(r"\d[-/., '’]|\w[-/]", before) and before[1] != " "
+            runs_in = phrase[0].isdigit() and re.search(r"(?:\d[.,'’]|\w[-/]|[$€£¥])$", before)
             if not (before[-1:].isalnum() or after[:1].isalnum() or runs_on or runs_in):
                 yield start, end
             start = self.masked.find(phrase, end)
@@ -74,6 +82,11 @@ def scan(text: str, names: Names) -> ScannedText:
         is_amount = currencies_named(match[1].upper()) and not match[2]
         if not is_amount and (written[0].isupper() or sum(map(str.isdigit, written)) > 2):
             scanned.take("invoice_number", *match.span(), [match[0]])
+    for match in patterns.MARKED_NUMBERS.finditer(scanned.masked):
+        for index, number in enumerate(re.finditer(r"\d+", match[2])):
+            is_only_one = index == 0 and not match[1].endswith("s ")
+            if is_only_one or number[0] in names.invoices:
+                _take_invoice(scanned, match.start(2) + number.start(), number[0], names)
     for match in patterns.NUMBER.finditer(scanned.masked):
         _take_number(scanned, match, names)
     for start, end, value in spelled_numbers(scanned.masked):
@@ -109,13 +122,13 @@ def _take_names(scanned: ScannedText, names: Names) -> None:
         endings = [whole[match.end() :] for match in re.finditer(r"[-/ ]", whole)]
         for form in [whole] * (not whole.isdigit()) + [e for e in endings if re.match(r"0\d\d|\d{4}[-/]\d{3}", e)]:
             forms["invoice_number", form, False].append(number)
-    for customer in sorted(names.customers):
+    for customer in sorted(names.customers | names.in_full_only):
         parts = _lower(_plain(customer)).split()
         for length in range(min(2, len(parts)), len(parts) + 1):
             if re.search(r"[^\W\d]", form := " ".join(parts[:length]).rstrip(",.")):
-                forms["customer", form, False].append(customer)
+                forms["customer", form, length == 1 and customer in names.in_full_only].append(customer)
         for word in set(re.findall(r"[^\W\d]{3,}|\d+[a-z]+\b|\b[a-z]+\d\w*", " ".join(parts))):
-            if word not in patterns.COMMON_WORDS and word not in MONTHS:
+            if word not in patterns.COMMON_WORDS and word not in MONTHS and customer in names.customers:
                 forms["customer", word, True].append(customer)
     for label in names.labels:
         if re.search(r"\d", label) and re.search(r"[^\W\d]", label):
@@ -173,6 +186,13 @@ def _take_spelled(scanned: ScannedText, start: int, end: int, value: Decimal) ->
         scanned.take(kind, start, suffix.end(), [value]).currencies = named
 
 
+def _take_invoice(scanned: ScannedText, start: int, digits: str, names: Names) -> None:
+    endings = [n for n in sorted(names.invoices) if re.search(rf"(?<!\d)0*{digits.lstrip('0') or 0}$", n)]
+    scanned.take(
+        "invoice_number", start, start + len(digits), [digits] if digits in endings or not endings else [*endings]
+    )
+
+
 def _take_number(scanned: ScannedText, match: re.Match[str], names: Names) -> None:
     start, end = match.span()
     digits = "".join(str(unicodedata.digit(c, c)) for c in match[0])
@@ -206,16 +226,12 @@ def _take_number(scanned: ScannedText, match: re.Match[str], names: Names) -> No
         kind = patterns.UNITS[unit[1]]
         end = unit.end() if kind in ("percent", "days") else end
 
-    if kind == "number" and digits.isdigit():
-        marked = patterns.INVOICE_MARK.search(scanned.masked[max(0, start - 20) : start])
-        if marked or (len(digits) > 2 and digits[0] == "0"):
-            same = [n for n in sorted(names.invoices) if re.search(rf"(?<!\d)0*{digits.lstrip('0') or 0}$", n)]
-            exact = [number for number in same if number == digits]
-            scanned.take("invoice_number", start, end, [*(exact or same or [digits])])
-            return
-        starts_row = patterns.ROW_START.search(f"\n{scanned.masked[:start]}"[-20:])
-        if digits in names.invoices and (len(digits) > 3 or starts_row):
-            scanned.take("invoice_number", start, end, [digits])
+    before = f"\n{scanned.masked[:start]}"[-20:]
+    is_known = digits in names.invoices and (len(digits) > 2 or patterns.ROW_START.search(before))
+    if kind in ("number", "count") and currencies is None and (is_known or re.fullmatch(r"0\d\d+", digits)):
+        is_count = kind == "count" and not patterns.ONE_INVOICE.match(scanned.masked, end)
+        if digits[0] == "0" or not (is_count or patterns.LEADS_TO_A_QUANTITY.search(before)):
+            _take_invoice(scanned, start, digits, names)
             return
     mention = scanned.take(kind, start, end, [*values])
     mention.currencies, mention.rounded_to = currencies, rounded_to

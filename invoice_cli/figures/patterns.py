@@ -32,7 +32,13 @@ CENTS = ("cents", "centimos", "centavos")
 PREFIX = re.compile(r"(?<![a-z])((?:[a-z]{1,2})?[$€£¥₹]|[a-z]{2,3}) ?[-+(]?$")
 SUFFIX = re.compile(r"\)? ?((?:us|ca|au|nz|mx|jp)?[$€£¥₹](?:us\b)?|[a-zł]{2,8})(?![a-z])")
 NOT_CURRENCIES = {"ALL", "TOP", "TRY", "IVA", "VAT", "TAX", "DUE", "AND", "FAC", "INV"}
-INVOICE_MARK = re.compile(r"(?:#|\b(?:invoice|factura|fra\.?)(?: (?:n[o°]?\.?|number|numero|num\.?))? )$")
+_WHOLE = r"\d+(?![.,]?\d| ?(?:[$€£¥](?! ?\d)|%|eur|usd|gbp|dol|days|dias))"
+MARKED_NUMBERS = re.compile(
+    rf"(#|\b(?:invoice|factura|fra\.?)(?: (?:n[o°]?\.?|number|numero|num\.?))? |\b(?:invoices|facturas) )"
+    rf"({_WHOLE}(?:(?:,|,? and| y) {_WHOLE})*)"
+)
+ONE_INVOICE = re.compile(r" (?:invoice|payment|customer)\b")
+LEADS_TO_A_QUANTITY = re.compile(r"\b(?:in|owes?|debe|has|paid|total) $")
 ROW_START = re.compile(r"\n[ |\x03•-]*$")
 CODE = re.compile(r"(?<![^\W_])([a-z]+)((?:[-/][a-z]+)*[-/])?(?(2)\d|\d\d)(?:[a-z\d]|[-/](?=[a-z]*\d))*")
 
@@ -52,7 +58,8 @@ LABELS = re.compile(
             r"\b\d\.?(?:st|nd|rd|th|er|o|a|°) (?=quarter|trimestre|semestre|place|puesto|largest)",
             rf"(?<![\d.,/$€£-])(?:0|1|30|31|60|61|91) ?(?:-|to|a|and|y) ?{_EDGE}{_BARE}",
             rf"(?<![\d.,$€£]){_EDGE}(?: ?\+| (?:days |dias )?(?:or more|and over|or older|o mas|plus))",
-            rf"(?:(?:over|than|beyond|under|within|up to|hasta|mas de|menos de|superior a)[ -]|[>+≥<] ?){_EDGE}{_BARE}",
+            rf"(?:(?:(?:less|fewer) than|under|within|up to|hasta|menos de)[ -]|[>+≥<] ?){_EDGE}{_BARE}",
+            rf"(?:over|than|beyond|mas de|superior a)[ -]{_EDGE}{_BARE}(?! days| dias)",
         ]
     )
 )
@@ -86,7 +93,8 @@ DATES = [
 ]
 
 # Words of company names that do not, alone, name a customer.
-COMMON_WORDS = {
-    *("the", "and", "los", "las", "del", "ltd", "llc", "inc", "corp", "gmbh", "company", "group", "grupo"),
-    *("total", "net", "new", "one", "all", "top", "first", "next", "open", "paid", "current", "invoice"),
-}
+COMMON_WORDS = set(
+    """the and los las del ltd llc inc corp gmbh company group grupo total net new one all top first next open paid
+    current invoice due bill balance best will please thank thanks credit payment date late you your factura saldo
+    pago fecha""".split()
+)

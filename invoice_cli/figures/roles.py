@@ -24,7 +24,11 @@ _BEFORE = {
     ("outstanding", "due"): "due, be paid, due for payment, due by",
     ("overdue", ""): "overdue, past due, vencido, vencidos",
     ("", "due"): "due date, deadline, vence, vencio, vencia, vencera, vencen, vencimiento, fecha limite",
-    ("", ""): "should have been paid, was due to, a pagar, fecha de pago, partially paid off",
+    (
+        "",
+        "",
+    ): "should have been paid, was due to, a pagar, fecha de pago, partially paid off, queda en, "
+    "quedan en, is unpaid :",
     ("", "paid"): "partially paid, partly paid, part paid, parcialmente pagada, parcialmente cobrada",
 }
 _AFTER = {

@@ -32,7 +32,7 @@ def customer_groups(positions: list[Position]) -> dict[str | None, list[Position
 
 def invoice_row(books: Books, position: Position) -> Json:
     invoice, has_totals = position.invoice, books.ledger.reading.has_totals
-    money = money_in(invoice.currency)
+    money, due = money_in(invoice.currency), invoice.due_date
     return {
         "invoice_number": invoice.invoice_number,
         "customer": invoice.customer,
@@ -45,6 +45,7 @@ def invoice_row(books: Books, position: Position) -> Json:
         "credited": money(position.credited if has_totals else None),
         "outstanding": money(position.outstanding),
         "days_overdue": position.days_overdue,
+        "days_until_due": (due - books.today).days if due and due >= books.today and position.outstanding else None,
         "overpaid": money(position.overpaid),
         "unapplied_credit": money(position.balance if position.state == "credit_note" else 0),
         "written_off": money(position.balance if position.state == "uncollectible" else 0),

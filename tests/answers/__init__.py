@@ -25,7 +25,7 @@ def read(path):
 def problems(answer, question="", calls=(), books=None):
     books = books or sample()
     made = [*prompt.look_up(books, question), *(dispatch(books, *call) for call in calls)]
-    figures = check(answer, Evidence().adding(question, made), books.today)
+    figures = check(answer, Evidence().adding(question, made), books)
     return [figure.complaint for figure in figures if figure.problem]
 
 
