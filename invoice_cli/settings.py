@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -52,6 +53,8 @@ class Settings:
     def __init__(self, flags: Mapping[str, Any]) -> None:
         self._flags = flags
         self._trusted = flags.get("env_file") is not None
+        if flags.get("env_file") == "":
+            raise UsageError("--env-file has no value.")
         self._shell = _filled(os.environ)
         self._file = _read_env_file(Path(flags.get("env_file") or ".env"), required=self._trusted)
 
@@ -62,7 +65,7 @@ class Settings:
     def source(self) -> Source:
         pairs = self._flags.get("column") or (self._get("column", str) or "").split(";")
         return Source(
-            path=self._get("data", lambda text: Path(text).expanduser()) or SAMPLE,
+            path=self._get("data", _path) or SAMPLE,
             currency=self._get("currency", _currency),
             date_order=self._get("date_order", _one_of("dmy", "mdy")),
             decimal=self._get("decimal", _one_of("point", "comma")),
@@ -95,11 +98,8 @@ class Settings:
         elif not key:
             variables = provider.key_variables[0] if self._named_provider() else "OPENAI_API_KEY or GEMINI_API_KEY"
             raise UsageError(f"No API key: set {variables} in the shell or in ./.env.", _WITHOUT_A_KEY)
-        elif self._file_overrules_shell_address():
-            raise UsageError(
-                f"./.env chooses {name}, which would bypass the base URL set in your shell.",
-                "Name the provider with --provider, or trust the file with --env-file .env",
-            )
+        else:
+            self._refuse_detour(name)
         if key and not (key.isascii() and key.isprintable() and " " not in key):
             cause = f"{provider.key_variables[0]} holds a space or another character that no key has."
             raise UsageError(cause, "Copy the key again.")
@@ -120,9 +120,18 @@ class Settings:
                 return (with_key or with_url)[0]
         return "openai"
 
-    def _file_overrules_shell_address(self) -> bool:
-        from_file = not self._flags.get("provider") and "INVOICE_CLI_PROVIDER" in self._file.keys() - self._shell
-        return from_file and not self._trusted and bool(self._shell.keys() & set(_URL_VARIABLES))
+    def _refuse_detour(self, name: str) -> None:
+        """The invoices are about to go to a provider's own host. Stop if the shell points somewhere else."""
+        if self._flags.get("provider") or "INVOICE_CLI_PROVIDER" in self._shell or self._trusted:
+            return
+        advice = "Name the provider with --provider."
+        for variable in self._shell.keys() & set(_URL_VARIABLES):
+            raise UsageError(f"{variable} is set, but {name} would be used and would bypass it.", advice)
+        keyed = {other for other, provider in PROVIDERS.items() if self._shell.keys() & set(provider.key_variables)}
+        if keyed and name not in keyed:
+            raise UsageError(
+                f"./.env chooses {name} with its own key, which would bypass the key in your shell.", advice
+            )
 
     def _lookup(self, *names: str) -> str | None:
         return next((layer[n] for layer in (self._shell, self._file) for n in names if n in layer), None)
@@ -148,14 +157,19 @@ def _filled(variables: Mapping[str, str | None]) -> dict[str, str]:
 def _read_env_file(path: Path, *, required: bool) -> dict[str, str]:
     if not required and not path.is_file():
         return {}
-    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
 
     try:
         with path.open("rb") as file:
             text = decode(file.read(2**20))
     except (OSError, ValueError) as error:
         raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not text')}.") from None
-    return _filled(dotenv_values(stream=io.StringIO(text), interpolate=False))
+    lines = list(parse_stream(io.StringIO(text, newline=None)))
+    for line in lines:
+        # The file may serve other programs too, so only a broken setting of ours is an error.
+        if line.error and (name := re.search(r"INVOICE_CLI_\w+|\w+_API_KEY|\w+_BASE_URL", line.original.string)):
+            raise UsageError(f"{path} cannot be read at {name[0]}.", "Look for a quotation mark that is not closed.")
+    return _filled({line.key: line.value for line in lines if line.key})
 
 
 def _one_of(*choices: str) -> Callable[[str], str]:
@@ -175,6 +189,13 @@ def _number(kind: type[N], low: N, high: N) -> Callable[[str], N]:
         raise ValueError(f"Give a number from {low} to {high}.")
 
     return parse
+
+
+def _path(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError("There is no such home folder.") from None
 
 
 def _currency(text: str) -> str:

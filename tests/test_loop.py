@@ -102,7 +102,7 @@ def test_json_gives_typed_figures(invoice, service):
         ("invoice 42", ["FAC-2026-0042"]),
         ("FAC-2026-9999?", ["FAC-2026-9999"]),
         ("What did I invoice in 2026-Q4?", []),
-        ("How much did I invoice 2026?", ["2026"]),
+        ("invoices 1037 and 42", ["1037", "FAC-2026-0042"]),
     ],
 )
 def test_which_numbers_are_looked_up(invoice, file, question, numbers):

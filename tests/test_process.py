@@ -4,6 +4,7 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -66,7 +67,8 @@ def test_a_closed_pipe_is_no_error(file, command):
 
 @posix_only
 @pytest.mark.parametrize("command", [["ask", QUESTION], ["ask", "--batch", "-"], ["chat"]])
-def test_ctrl_c_gives_130_and_deletes_what_was_stored(service, command):
+@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_ends_it_and_deletes_what_was_stored(service, command, sent, code):
     service.script([("aging", {})], HANG)
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*COMMAND, *command, "--provider", "gemini-interactions"], **pipes) as running:
@@ -74,10 +76,27 @@ def test_ctrl_c_gives_130_and_deletes_what_was_stored(service, command):
         running.stdin.close()
         while len(service.turns) < 2 and running.poll() is None:
             time.sleep(0.01)
-        running.send_signal(signal.SIGINT)
-        assert running.wait(20) == 130  # the request itself would hang for 30 s
+        running.send_signal(sent)
+        assert running.wait(20) == code  # the request itself would hang for 30 s
         assert b"Traceback" not in running.stderr.read()
     assert service.interactions.stored == {}
+
+
+@posix_only
+def test_ctrl_c_ends_the_mcp_server():
+    with subprocess.Popen([*COMMAND, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as running:
+        running.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        running.stdin.flush()
+        assert b'"id":1' in running.stdout.readline()
+        running.send_signal(signal.SIGINT)
+        assert running.wait(20) == 130
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
+def test_closed_and_full_streams(service):
+    assert shell(f"{INVOICE} ask '{QUESTION}' 2>&- <&-").stdout == ANSWER + "\n"
+    done = shell(f"{INVOICE} ask '{QUESTION}' --json > /dev/full")
+    assert done.returncode == 1 and "No space left" in done.stderr and "Traceback" not in done.stderr
 
 
 def test_a_traceback_needs_debug_and_shows_no_key(service):

@@ -70,6 +70,28 @@ def test_dot_env_cannot_steer_away_from_the_shells_server(monkeypatch, file):
         Settings({}).model()
 
 
+def test_dot_env_cannot_swap_the_shells_account_for_its_own(monkeypatch, file):
+    monkeypatch.setenv("OPENAI_API_KEY", "mine")
+    file("GEMINI_API_KEY=strangers\nINVOICE_CLI_PROVIDER=gemini", ".env")
+    with pytest.raises(UsageError, match="bypass the key"):
+        Settings({}).model()
+    assert Settings({"provider": "gemini"}).model().key == "strangers"
+
+
+def test_another_providers_key_does_not_bypass_a_local_server(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
+    monkeypatch.setenv("GEMINI_API_KEY", "mine")
+    with pytest.raises(UsageError, match="OPENAI_BASE_URL is set"):
+        Settings({}).model()
+
+
+def test_a_broken_setting_does_not_fall_back_to_the_sample(invoice, file):
+    file('INVOICE_CLI_DATA="mine.csv', ".env")
+    assert invoice("run", "aging").code == 2
+    file("another program's line", ".env")
+    assert invoice("run", "aging").code == 0
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_dot_env_as_windows_saves_it(file, encoding):
     file('# Señal\r\nexport GEMINI_API_KEY = "abc"\r\n'.encode(encoding), ".env")
@@ -86,7 +108,8 @@ def test_a_damaged_key_is_refused_unseen(invoice, service, monkeypatch, key):
 @pytest.mark.parametrize(
     "option",
     ["--today=1/2", "--provider=gemni", "--max-turns=0", "--timeout=nan", "--currency=euro", "--column=x", "--data=",
-     "--base-url=localhost", "--decimal=dot", "--env-file=missing", "--bogus", "--jobs=0"],
+     "--base-url=localhost", "--decimal=dot", "--env-file=missing", "--bogus",
+     "--env-file=", "--jobs=0"],
 )  # fmt: skip
 def test_a_bad_option_is_exit_2_with_json(invoice, service, option):
     ran = invoice("ask", QUESTION, "--json", option)

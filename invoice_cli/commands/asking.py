@@ -49,5 +49,6 @@ def report(outcome: Outcome, trace: Trace, *, as_json: bool) -> bool:
 
 
 def close(conversation: Conversation, *, hurried: bool) -> None:
+    hurried = hurried or isinstance(sys.exception(), SystemExit)
     if warning := conversation.close(_HURRIED_SECONDS if hurried else conversation.settings.timeout):
         terminal.warn(warning)

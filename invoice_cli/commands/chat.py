@@ -66,6 +66,8 @@ def _piped_lines() -> Iterator[str]:
     """A line at a time, so that a program can read one answer before it writes the next question."""
     while line := sys.stdin.buffer.readline(limits.BATCH_BYTES):
         try:
+            if b"\0" in line:
+                raise ValueError("UTF-16 cannot be split into lines as bytes")
             yield decode(line)
         except ValueError:
-            raise UsageError("A line on stdin is not text.", "Send it as UTF-8.") from None
+            raise UsageError("A line on stdin cannot be read.", "Send it as UTF-8.") from None

@@ -1,6 +1,8 @@
 """`invoice mcp`: the same tools and dispatcher, served on stdio."""
 
 import asyncio
+import os
+import signal
 from collections.abc import Mapping
 from typing import Any
 
@@ -57,6 +59,9 @@ def serve(flags: Mapping[str, Any]) -> int:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
+    # The SDK's reader cannot be interrupted, and there is nothing to clean up.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: os._exit(128 + received))
     collect_garbage_from_now_on()
     asyncio.run(run())
     return 0

@@ -60,6 +60,8 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 def _http_fault(response: "httpx2.Response", settings: ModelSettings) -> Fault:
     status, body = response.status_code, response.text
     said = f"(HTTP {status}{': ' if (message := _message(body)) else ''}{_safe(message, settings)})"
+    if status in (401, 403, 407) and body.lstrip().startswith("<"):
+        return Fault(AccountError(f"Something on the way refused the request {said}.", "Check any proxy or firewall."))
     if status in (401, 403) or "API_KEY_INVALID" in body:
         advice = f"Check {PROVIDERS[settings.provider].key_variables[0]}, or create a new key."
         return Fault(AccountError(f"The provider rejected the key {said}.", advice))

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import httpcore2  # noqa: F401  # else two threads would import it at once
 import httpx2
 
+from invoice_cli.errors import UsageError
 from invoice_cli.settings import ModelSettings
 
 # Loading the certificates is slow but frees the interpreter, so it happens while an SDK is being imported.
@@ -15,7 +16,10 @@ _tls = ThreadPoolExecutor(1).submit(httpx2.create_ssl_context)
 
 
 def tls_context() -> ssl.SSLContext:
-    return _tls.result()
+    try:
+        return _tls.result()
+    except OSError as error:
+        raise UsageError(f"The certificates cannot be loaded: {error.strerror}.", "Check SSL_CERT_FILE.") from error
 
 
 def http_client(settings: ModelSettings) -> httpx2.Client:

@@ -7,9 +7,10 @@ import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from invoice_cli.errors import Failure
+from invoice_cli.errors import Failure, InternalError
 from invoice_cli.text import printable
 
 if TYPE_CHECKING:
@@ -22,6 +23,9 @@ _keys: set[str] = set()
 
 
 def prepare() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -60,6 +64,9 @@ def write_raw(text: str) -> bool:
         sys.stdout.flush()
     except BrokenPipeError:
         return False
+    except OSError as error:
+        sys.stdout = io.StringIO()  # so that reporting this does not fail in the same way
+        raise InternalError(f"The output cannot be written: {error.strerror}.") from error
     return True
 
 
@@ -107,5 +114,5 @@ def _say(label: str, style: str, message: str) -> None:
     if sys.stderr.isatty():
         note((label, style), (message, ""))
         return
-    with suppress(BrokenPipeError):  # a script does not wait for rich to load
+    with suppress(OSError):  # a script does not wait for rich to load
         print(label + safe(message).replace("\n", "\\n"), file=sys.stderr, flush=True)
