@@ -46,8 +46,8 @@ def question(service):
             peers["llm"] = [BIN / "llm", "-m", "gpt-5.6-luna", *options, QUESTION]
         ours = {"invoice": [INVOICE, "ask", QUESTION, "--provider", provider]}
         shorter = {f"{name}, two requests": ["env", "PEER_GIVES_BALANCE=1", *run] for name, run in peers.items()}
-        for service.delay, rivals in ((0.6, peers | shorter), (0, peers)):
-            show(f"One invoice, {provider}, {service.delay} s a request", race(ours | rivals, 7, ANSWER))
+        for service.delay, rivals, rounds in ((0.6, peers | shorter, 5), (0, peers, 31)):
+            show(f"One invoice, {provider}, {service.delay} s a request", race(ours | rivals, rounds, ANSWER))
 
 
 def startup(service):
@@ -90,11 +90,15 @@ def large(service):
 
 
 def batch(service):
-    service.model, service.delay = lambda turn: "Done." if turn.results else [("aging", {})], 0.6
-    (WORK / "questions.txt").write_text("Who is late?\n" * 40)
+    def model(turn):
+        return "Done." if turn.results or "<invoice_data>" in turn.messages[0] else [("aging", {})]
+
+    service.model, service.delay = model, 0.6
     loop = f'while read -r question; do "{INVOICE}" ask "$question" --json; done < questions.txt'
     commands = {"--batch --jobs 8": [INVOICE, "ask", "--batch", "questions.txt", "--jobs", "8"]}
-    show("Forty questions of two requests", race(commands | {"shell loop": ["sh", "-c", loop]}, 1, "answered"))
+    for title, question in (("one request", QUESTION), ("two requests", "Who is late?")):
+        (WORK / "questions.txt").write_text(f"{question}\n" * 40)
+        show(f"Forty questions of {title}", race(commands | {"shell loop": ["sh", "-c", loop]}, 1, "answered"))
 
 
 def tools(service):
