@@ -24,6 +24,8 @@ def blocks(language):
 
 def model(turn):
     customer = turn.messages[0].partition("overdue invoices of ")[2]
+    if "owes me most" in turn.messages[0]:
+        return "Acme Corp owes 4,387.00 EUR." if turn.results else [("summarize", {"group_by": "customer"})]
     if not customer:
         return ANSWER
     if not turn.results:
@@ -75,7 +77,7 @@ def test_seeing_what_is_sent(shell):
 
 
 def test_the_readmes_questions(shell):
-    assert ANSWER in shell(recipe("export OPENAI_API_KEY"))
+    assert "Acme Corp owes 4,387.00 EUR." in shell(recipe("export OPENAI_API_KEY"))
 
 
 def test_the_json_examples(tool):
