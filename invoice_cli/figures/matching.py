@@ -35,8 +35,10 @@ class Judge:
         self._asked = asked
         self._is_a_sum_set_by_the_user = any(f.source == "calculate_outstanding" and not f.invoice for f in facts)
         self._by_value: dict[object, list[Fact]] = defaultdict(list)
+        self._by_kind: dict[str, list[Fact]] = defaultdict(list)
         for fact in self._facts:
             self._by_value[fact.value].append(fact)
+            self._by_kind[fact.kind].append(fact)
         self._listed_counts = {
             len({m.values[0] for m in text.mentions if m.kind == kind}) for kind in ("invoice_number", "customer")
         } - {0}
@@ -81,6 +83,7 @@ class Judge:
 
     def _same_value(self, mention: Mention, scope: Scope, facts: list[Fact]) -> list[Fact]:
         if mention.kind == "date":
+            facts = self._by_kind["date"] if facts is self._facts else facts
             return [f for f in facts if f.kind == "date" and any(_same_day(v, f.value) for v in mention.values)]
         kinds = _KINDS.get(mention.kind, (mention.kind,))
         if mention.kind == "number" and scope.roles - {"overdue"}:
@@ -91,8 +94,10 @@ class Judge:
             if (step := mention.rounded_to) and isinstance(written := mention.values[0], Decimal):
                 amounts = [(f, f.value) for f in facts if f.kind == "amount" and isinstance(f.value, Decimal)]
                 return [fact for fact, value in amounts if abs(value - written) * 2 <= step]
-            if mention.kind in ("amount", "count"):
-                facts = [fact for value in mention.values for fact in self._by_value[value]]
+            rounded = [
+                f for kind in ("percent", "days") if kind in kinds for f in self._by_kind[kind] if "." in f.shown
+            ]
+            facts = [fact for value in mention.values for fact in self._by_value[value]] + rounded
             kinds += () if scope.invoices else ("nothing",)
         else:
             kinds += ("number",)
