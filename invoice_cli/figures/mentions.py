@@ -220,8 +220,9 @@ def _take_number(scanned: ScannedText, match: re.Match[str], names: Names) -> No
         elif suffix[1] in patterns.CENTS:
             values, kind = [value / 100 for value in values], "amount"
     if currencies is not None:
-        # "7 euro customers" may be a count.
-        kind = "number" if digits.isdigit() and patterns.COUNTED_IN_CURRENCY.match(scanned.masked, end) else "amount"
+        kind = "amount"
+        if digits.isdigit() and patterns.COUNTED_IN_CURRENCY.match(scanned.masked, end):
+            kind, end = "number", match.end()  # "7 euro customers", "2026 euro invoices"
     elif kind == "number" and (unit := patterns.UNIT.match(scanned.masked, end)):
         kind = patterns.UNITS[unit[1]]
         end = unit.end() if kind in ("percent", "days") else end

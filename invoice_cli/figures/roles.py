@@ -75,6 +75,7 @@ def roles_around(before: list[str], after: list[str], *, is_date: bool, follows_
     )
     # In "999 of the 1,499 is unpaid" it is the part that is unpaid.
     is_whole = follows_amount and 0 < len(before) <= 3 and before[0] in ("of", "out", "de", "del", "sobre")
+    is_whole = is_whole or (not {"none", "part", "half", "nada", "parte"}.isdisjoint(before[-3:]))
     trailing = "" if describes_invoice or is_whole else _role_after(after)
     if leading == "total" and trailing:
         return {trailing}
