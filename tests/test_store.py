@@ -55,9 +55,12 @@ def test_a_missing_file_is_exit_3_in_json_too(invoice, service):
     assert (ran.code, ran.json["status"], service.requests) == (3, "data_error", [])
 
 
-@pytest.mark.parametrize(("slip", "meant"), [("paid_cent", "paid_cents"), ("paid", "paid_cents"), ("due", "due_date")])
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    [("paid_cent", "paid_cents"), ("paid", "paid_cents"), ("due", "due_date"), ("balance_cents", "status")],
+)
 def test_a_mistyped_field_is_pointed_out(invoice, file, slip, meant):
-    assert f"Did you mean {meant}?" in invoice("dry-run", "--data", file({"A": {"total_cents": 5, slip: 1}})).err
+    assert f" {meant}?" in invoice("dry-run", "--data", file({"A": {"total_cents": 5, slip: 1}})).err
 
 
 def test_a_currency_given_once_for_a_list(tool):

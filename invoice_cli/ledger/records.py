@@ -62,6 +62,7 @@ class Reading:
 
     layout: str
     columns: dict[str, str] = field(default_factory=dict)
+    unused_columns: list[str] = field(default_factory=list)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # place, reason
     duplicates: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

@@ -23,7 +23,7 @@ _FLOAT_NOISE = Decimal("0.0001")
 
 
 def read_currency(cell: str) -> str | None:
-    name = fold(cell).strip(" .")
+    name = fold(cell).rpartition(" - ")[2].strip(" .")  # as in "Euro - EUR"
     if not name:
         return None
     if name in CURRENCY_NAMES:

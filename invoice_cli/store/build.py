@@ -5,6 +5,7 @@ from typing import Any
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.records import Ledger, Reading
 from invoice_cli.store import Source
+from invoice_cli.store.cells import unused
 from invoice_cli.store.columns import likely_typos, map_columns
 from invoice_cli.store.layouts import ORDINARY, STORE
 from invoice_cli.store.repeats import merge_repeats
@@ -13,7 +14,8 @@ from invoice_cli.store.settle import Row, RowError, make_invoice
 from invoice_cli.store.sieve import rows_left_out, unlabelled_totals
 from invoice_cli.store.table import CellError, Table
 from invoice_cli.store.values import AMOUNT_FIELDS, Values, gather
-from invoice_cli.store.vocabulary import INVOICE_TOTAL_HEADERS, header_key
+from invoice_cli.store.vocabulary import CANCELADA, INVOICE_TOTAL_HEADERS, header_key
+from invoice_cli.text import excerpt
 
 _PAYMENT_FIELDS = {"paid", "deposit", "payments", "paid_date", "payment_status"}
 
@@ -22,6 +24,7 @@ def build_ledger(table: Table, source: Source) -> Ledger:
     layout, columns = map_columns(table, source.columns)
     reading = Reading(layout.name, warnings=likely_typos(table, layout, columns))
     reading.columns = {field: table.header[indexes[0]].strip() for field, indexes in columns.items()}
+    reading.unused_columns = [name for i in unused(table, columns, set()) if (name := excerpt(table.header[i]))]
     if not table.rows:
         return Ledger([], reading)
     amount_field = next(field for field in ("total", "line_total", "balance") if field in columns)
@@ -46,7 +49,8 @@ def build_ledger(table: Table, source: Source) -> Ledger:
     dropped = merge_repeats(values, typed, reading, doubt=doubt) | set(sums)
 
     # In a file whose only word on payment is a balance, a blank balance tells nothing.
-    tracked = bool(_PAYMENT_FIELDS & cells.keys()) or any(map(tracks_payment, set(typed["status"])))
+    tracking = _PAYMENT_FIELDS - ({"paid_date"} if "balance" in cells else set())
+    tracked = bool(tracking & cells.keys()) or any(map(tracks_payment, set(typed["status"])))
     invoices = []
     for position, row in enumerate(map(Row, *(typed[field] for field in Row.__struct_fields__))):
         if position not in dropped:
@@ -80,11 +84,23 @@ def _read_values(values: Values, amount_field: str, reading: Reading) -> dict[st
         raise values.error(typed["total"].index(None), amount_field, CellError("is missing"))
     if amount_field == "balance" and "paid" in values.cells:
         typed["total"] = [left + (paid or 0) for left, paid in zip(typed["balance"], typed["paid"], strict=True)]
+    if "void" in typed["status"] and "paid" not in typed["status"] and "payment_status" not in values.cells:
+        _settle_cancelada(values, typed)
     if values.layout is STORE:
         _require_store_values(values, typed)
     elif not values.table.is_json:
         _settle_tax(values, typed, reading)
     return typed
+
+
+def _settle_cancelada(values: Values, typed: dict[str, list[Any]]) -> None:
+    """In a file with no other word for paid, the payment columns have to tell which it means."""
+    for position, cell in enumerate(values.cells["status"]):
+        if header_key(cell) in CANCELADA:
+            if not values.cells.keys() & {"paid", "paid_date"}:
+                raise values.error(position, "status", CellError("could mean paid or void", "Write Pagada or Anulada."))
+            if typed["paid"][position] or typed["paid_date"][position]:
+                typed["status"][position] = "paid"
 
 
 def _require_store_values(values: Values, typed: dict[str, list[Any]]) -> None:

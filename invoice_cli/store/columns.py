@@ -1,10 +1,11 @@
 """Which row is the header, which layout it is, and which column holds which field."""
 
 from invoice_cli.errors import DataError, UsageError, did_you_mean
-from invoice_cli.store.inference import refuse_unexplained, settle_by_values, total_by_arithmetic
+from invoice_cli.store.inference import settle_by_values, total_by_arithmetic
 from invoice_cli.store.layouts import LAYOUTS, ORDINARY, STORE, Layout
 from invoice_cli.store.native import field_meant
 from invoice_cli.store.table import Columns, Table
+from invoice_cli.store.unexplained import refuse_unexplained
 from invoice_cli.store.vocabulary import FIELD_OF_HEADER, HEADERS, SUPPLIER_HEADERS, header_key
 from invoice_cli.text import excerpt
 

@@ -33,6 +33,7 @@ _NO_DATE = {
     "none",
     "0",
     "0000-00-00",
+    "no",
     "unpaid",
     "not paid",
     "pending",

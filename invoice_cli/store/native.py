@@ -10,6 +10,7 @@ from invoice_cli import limits
 from invoice_cli.ledger.records import Invoice, Ledger, Reading
 from invoice_cli.notation import is_currency_code
 from invoice_cli.store.rules import implied_paid, tracks_payment
+from invoice_cli.text import words
 
 STORE_LAYOUT = "invoice store"
 STORE_FIELDS = {name.removesuffix("_cents").removeprefix("invoice_"): name for name in Invoice.__struct_fields__}
@@ -77,11 +78,18 @@ def field_meant(name: str) -> str | None:
     """The store's field that another name stands for, or is a slip for."""
     from difflib import get_close_matches
 
-    from invoice_cli.store.vocabulary import FIELD_OF_HEADER, header_key
+    from invoice_cli.store.vocabulary import BEARS_ON_BALANCE, DESCRIBES_ONLY, FIELD_OF_HEADER, header_key
 
     spellings = {header_key(field): field for field in STORE_FIELDS.values()}
     close = get_close_matches(header_key(name), spellings, 1, 0.8)
-    return spellings[close[0]] if close else STORE_FIELDS.get(FIELD_OF_HEADER.get(header_key(name), ""))
+    meant = spellings[close[0]] if close else STORE_FIELDS.get(FIELD_OF_HEADER.get(header_key(name), ""))
+    if (
+        not meant
+        and BEARS_ON_BALANCE.search(header_key(name))
+        and DESCRIBES_ONLY.isdisjoint(set(words(name)) - {"date"})
+    ):
+        return "paid_cents, payments, credits or status"
+    return meant
 
 
 def _valued_keys(text: bytes) -> int:

@@ -48,7 +48,9 @@ def make_invoice(row: Row, tracked: bool, is_vendor: bool) -> Invoice:
         row.type, row.total = "credit_note", abs(row.total)
         row.paid, row.balance, row.payable = (a and abs(a) for a in (row.paid, row.balance, row.payable))
     if row.paid is not None and row.paid < 0:
-        raise RowError("paid", "is negative")
+        if row.balance != row.total + row.paid:
+            raise RowError("paid", "is negative")
+        row.paid = -row.paid  # written as a deduction
     status = _status(row) if row.payment_status else row.status
     if row.voided in ("paid", "void"):
         status = "void"

@@ -8,7 +8,7 @@ from invoice_cli.errors import DataError
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.store.amounts import rough_amount
 from invoice_cli.store.table import Table
-from invoice_cli.store.vocabulary import STATUSES, TOTAL_LABEL, TYPES, header_key
+from invoice_cli.store.vocabulary import STATUSES, TOTAL_LABEL, document_kind, header_key
 from invoice_cli.text import excerpt
 
 Cells = dict[str, list[str]]  # for each field, one cell a row
@@ -23,7 +23,7 @@ def rows_left_out(table: Table, cells: Cells, amount_field: str, *, only_receiva
     numbers, amounts = cells["number"], cells[amount_field]
     reasons = {}
     if "type" in cells and not only_receivables:
-        kinds = {cell: TYPES.get(header_key(cell), "invoice") for cell in set(cells["type"])}
+        kinds = {cell: document_kind(cell) or "invoice" for cell in set(cells["type"])}
         others = {cell for cell, kind in kinds.items() if kind not in ("invoice", "credit_note", "payment")}
         reasons = {row: kinds[cell] for row, cell in enumerate(cells["type"]) if cell in others}
     if table.is_json:
@@ -54,6 +54,10 @@ def _reason(table: Table, cells: Cells, row: int, amount: str, headers: set[str]
     is_plain = own["number"].isdigit() and any(cell != own["customer"] or _is_bare_label(cell) for cell in labels)
     if labels and not dated and (not numbered or is_plain):
         return "a total"
+    if _is_bare_label(own["number"]) or (not own["number"] and any(map(TOTAL_LABEL.fullmatch, labels))):
+        return "a total"
+    if not own["number"] and not own["customer"] and not dated and own["issue_date"].isalpha():
+        return "a total"  # a footer such as "Paid", with its label under the dates
     if amount:
         return None
     if any(rough_amount(own[field]) for field in ("paid", "deposit", "credited", "balance")):
@@ -73,15 +77,16 @@ def unlabelled_totals(table: Table, cells: Cells, rows: list[int], totals: list[
     for position, total in enumerate(totals if odd else ()):
         if position and (rows[position] > rows[position - 1] + 1 or found[-1:] == [position - 1]):
             block_starts.setdefault(overall, position)
-        if position in odd:
-            has = {field for field in _IDENTIFYING if field in cells and cells[field][position]}
+        has = {field for field in _IDENTIFYING if field in cells and cells[field][position]}
+        if position in odd and not {"customer", "status"} <= has:
             is_numbered = bool(_has_digit(cells["number"][position])) and " " not in cells["number"][position]
             # One invoice can well equal the one before it.
             sums_block = position - block_starts.get(overall - total, position) > is_numbered
             if sums_block or (not has and (overall - total in starts or not total)):
                 found.append(position)
                 continue
-            if not is_numbered and ("customer" not in has or "issue_date" in cells):
+            is_identified = _has_digit(cells["number"][position]) and "customer" in has
+            if not (is_numbered or is_identified) and ("customer" not in has or "issue_date" in cells):
                 raise DataError(
                     f"{table.place(rows[position])} has an amount but does not look like an invoice, and it is not "
                     f"the sum of the rows above: {excerpt(', '.join(filter(None, table.cells(rows[position]))))!r}.",
@@ -93,7 +98,7 @@ def unlabelled_totals(table: Table, cells: Cells, rows: list[int], totals: list[
 
 
 def _odd_rows(cells: Cells) -> set[int]:
-    """Undated rows with no number, a label for a customer, or words where the others have numbers."""
+    """Undated rows that lack the number or the customer that the others have."""
     numbers = cells["number"]
     days = [cells[field] for field in ("issue_date", "due_date") if field in cells]
     undated = (
@@ -101,11 +106,14 @@ def _odd_rows(cells: Cells) -> set[int]:
     )
     customers = cells.get("customer")
     is_usual_number = re.compile(r"\S*\d\S*").fullmatch
-    have_digits = len(undated) > 0 and 2 * sum(map(bool, map(is_usual_number, numbers))) > len(numbers)
+    if not undated:
+        return set()
+    have_digits = 2 * sum(map(bool, map(is_usual_number, numbers))) > len(numbers)
+    have_customers = 2 * sum(map(bool, customers or ())) > len(numbers)
     return {
         row
         for row in undated
         if not numbers[row]
-        or (have_digits and not is_usual_number(numbers[row]) and not (customers and customers[row]))
-        or (customers and TOTAL_LABEL.match(customers[row]))
+        or (have_digits and not is_usual_number(numbers[row]))
+        or (customers and (TOTAL_LABEL.match(customers[row]) if customers[row] else have_customers))
     }

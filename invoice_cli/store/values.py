@@ -17,7 +17,7 @@ from invoice_cli.store.layouts import STORE, Layout
 from invoice_cli.store.rules import stated_currency
 from invoice_cli.store.sieve import Cells
 from invoice_cli.store.table import CellError, Columns, Conflict, Nested, Table
-from invoice_cli.store.vocabulary import SENT, STATUSES, TYPES, YES_OR_NO, header_key, header_parts
+from invoice_cli.store.vocabulary import SENT, STATUSES, YES_OR_NO, document_kind, header_key, header_parts, status_key
 from invoice_cli.text import excerpt
 
 T = TypeVar("T")
@@ -107,9 +107,11 @@ class Values:
         return self.convert(field, cache(lambda cell: self._status(cell, field)))
 
     def kinds(self) -> list[str | None]:
-        if {"cash", "contado"} & set(map(header_key, set(self.cells.get("type", ())))):
-            return [None] * len(self.rows)  # how a sale is paid for, where "Credit" is no credit note
-        return self.convert("type", cache(self._kind))
+        names = set(self.cells.get("type", ()))
+        # Beside "Cash", "Credit" is how a sale is paid for. Beside "Invoice", any other word is a kind of document.
+        by_terms = any(re.search("cash|contado", header_key(name)) for name in names)
+        by_kind = not by_terms and "invoice" in map(document_kind, names) and not self.layout.open_items_only
+        return self.convert("type", cache(lambda cell: self._kind(cell, by_terms=by_terms, by_kind=by_kind)))
 
     def currencies(self, amount_field: str) -> list[str | None]:
         """From the currency column, else the sign on the amount, else the header, else --currency."""
@@ -167,13 +169,11 @@ class Values:
             raise CellError(f"{excerpt(day)!r} {problem}", problem.advice) from None
 
     def _status(self, cell: str, field: str) -> Status | None:
-        key = "yes" if cell in ("✓", "✔") else header_key(cell)
+        key = status_key(cell)
         if key in self.layout.statuses:
             return self.layout.statuses[key]
-        # "Sent" means unpaid, unless a payment date says otherwise. "Date received" may be the invoice's.
-        if cell in ("", "-") or (
-            key in SENT and "paid_date" in self.cells and "eceived" not in self.header("paid_date")
-        ):
+        # "Sent" means unpaid, unless a payment date says otherwise.
+        if cell in ("", "-") or key == "na" or (key in SENT and "paid_date" in self.cells):
             return None
         if key not in STATUSES or (field == "status" and key in YES_OR_NO):
             raise CellError(
@@ -182,10 +182,12 @@ class Values:
             )
         return STATUSES[key]  # type: ignore[return-value]
 
-    def _kind(self, cell: str) -> str | None:
-        kind = TYPES.get(header_key(_name(cell) or ""))
+    def _kind(self, cell: str, *, by_terms: bool, by_kind: bool) -> str | None:
+        kind = None if by_terms and header_key(cell) == "credit" else document_kind(_name(cell) or "")
         if cell and self.layout is STORE and kind not in ("invoice", "credit_note"):
             raise CellError("is neither invoice nor credit_note")
+        if cell and by_kind and kind is None:
+            raise CellError("is not a kind of document we know", "If all are invoices, ignore it with --column type=")
         if kind == "payment" and "balance" not in self.cells:
             raise CellError("makes this a list of transactions, not of invoices", "Export the invoice list instead.")
         return "credit_note" if kind in ("credit_note", "payment") else None

@@ -33,6 +33,10 @@ def header_key(header: str) -> str:
     return header_parts(header)[0]
 
 
+def status_key(cell: str) -> str:
+    return {"✓": "yes", "✔": "yes", "✅": "yes", "✗": "no", "❌": "no"}.get(cell.strip()[:1]) or header_key(cell)
+
+
 def _keys(names: str) -> list[str]:
     return [header_key(name) for name in names.split(",") if name.strip()]
 
@@ -43,7 +47,7 @@ _HEADERS: dict[str, tuple[str, ...]] = {
         "invoice number, invoice no, invoice num, invoice nr, invoice nbr, inv no, inv number, número factura,"
         "nº factura, n factura, num factura, nro factura, factura nº, factura número, factura n, doc number,"
         "document number, document no, nº documento, número documento, nº fra, num fra",
-        "invoice, factura, folio",
+        "invoice, inv, factura, folio",
         "number, no, num, nr, n, nro, número",
         "invoice id, id factura, invoice ref, invoice reference, código factura, código, document, documento",
         "reference, ref, referencia",
@@ -59,12 +63,13 @@ _HEADERS: dict[str, tuple[str, ...]] = {
     "issue_date": (
         "issue date, invoice date, date issued, issued date, date issue, issued, issued on, issued at, txn date,"
         "fecha emisión, fecha factura, f emisión, f factura, fecha expedición, emisión, emitida el",
-        "date, fecha, document date, billing date, transaction date",
+        "date, fecha, document date, inv date, posting date, billing date, transaction date",
         "created, created at, created on, date created",
     ),
     "due_date": (
         "due date, date due, due on, due at, due by, payment due date, payment due, vencimiento,"
-        "fecha vencimiento, f vencimiento, fecha vto, f vto, vto, vence, fecha límite, fecha límite pago",
+        "fecha vencimiento, f vencimiento, fecha venc, f venc, fecha vto, f vto, vto, vence,"
+        "fecha límite, fecha límite pago",
         "due, deadline",
     ),
     "total": (
@@ -73,6 +78,8 @@ _HEADERS: dict[str, tuple[str, ...]] = {
         "amount incl tax, total amt, invoiced, amount invoiced, amount billed, total cents, amount cents,"
         "importe, importe total, total factura, importe factura, total con iva, monto, monto total,"
         "facturado, total facturado, amt, total fra, total to pay, amount to pay, amount payable, total payable,"
+        "amount including vat, amount including tax, total with vat, total with tax,"
+        "original amount, requested amount, inv amt, invoice amt, a cobrar, a pagar,"
         "total a pagar, total a cobrar, líquido, líquido a cobrar, líquido a pagar",
         "value, valor",
     ),
@@ -80,22 +87,26 @@ _HEADERS: dict[str, tuple[str, ...]] = {
     "paid": (
         "amount paid, paid amount, paid to date, total paid, payment amount, amount received, amount collected,"
         "amt paid, paid cents, invoice paid, importe pagado, importe cobrado, total pagado, total cobrado,"
-        "monto pagado",
+        "monto pagado, amt received, amt rec'd, payment total",
         "paid, received, collected, payment, payments, payments received, pagado, pagada, cobrado, cobrada,"
-        "cobros, pagos, abonado, is paid, settled, payment received",
+        "cobros, pagos, abonado, is paid, settled, payment received, recibido",
     ),
-    "deposit": ("deposit, deposit paid, down payment, a cuenta, pago a cuenta, entrega a cuenta, anticipo",),
+    "deposit": (
+        "deposit, deposit paid, down payment, a cuenta, pago a cuenta, entrega a cuenta, anticipo,adelanto, advance",
+    ),
     "balance": (
         "balance, balance due, open balance, amount due, due amount, outstanding, amount outstanding,"
         "outstanding amount, outstanding balance, remaining, amount remaining, remaining balance, open amount,"
         "unpaid, unpaid amount, owed, owing, amount owed, pending, total due, invoice balance, balance cents,"
         "saldo, saldo pendiente, pendiente, importe pendiente, total pendiente, pendiente pago,"
-        "pendiente cobro, por cobrar, deuda, restante",
+        "pendiente cobro, por cobrar, deuda, restante, resta, adeudo, pdte, amt due, remaining amount,"
+        "invoice due, balance outstanding, balance owing, balance remaining",
     ),
     "paid_date": (
         "paid date, date paid, paid on, paid at, payment date, settled on, settled date, settlement date,"
         "date settled, fully paid on date, date received, fecha pago, fecha cobro, f pago, f cobro,"
-        "pagada el, cobrada el, pagado el, cobrado el",
+        "pagada el, cobrada el, pagado el, cobrado el, fecha cobrado, fecha pagado, payment received date,"
+        "date payment received",
     ),
     "credited": (
         "credited, amount credited, credit applied, credits applied, credits, credit notes, credit",
@@ -105,7 +116,7 @@ _HEADERS: dict[str, tuple[str, ...]] = {
     "payment_status": ("payment status, paid status, estado pago, estado cobro",),
     "voided": ("void, voided, cancelled, canceled, anulada, anulado",),
     "currency": ("currency, currency code, ccy, curr, moneda, divisa",),
-    "type": ("document type, transaction type, tipo documento", "type, tipo"),
+    "type": ("document type, doc type, transaction type, tipo documento, tipo comprobante", "type, tipo"),
     "base": ("base, base imponible, taxable amount, tax base", "net, net amount, neto, subtotal"),
     "tax": (
         "tax amount, tax total, total tax, vat amount, tax cents, cuota iva, importe iva, total iva",
@@ -124,11 +135,15 @@ DUE_HEADERS = _keys("amount due, due amount, total due")
 # A column of amounts or marks under such a header may change what is owed, so it cannot be passed over.
 BEARS_ON_BALANCE = re.compile(
     "paid|pay|receiv|collected|settle|deposit|refund|credit|writ|void|cancel|balance|outstanding|owed|owing|remain"
-    "|pag[oa]|cobr|abon|anticipo|acuenta|anul|saldo|pendiente|deuda|devol"
+    "|pag[oa]|cobr|abon|anticipo|acuenta|anul|saldo|pendiente|deud|devol|^debe|entregad|adjust|ajuste|amtdue"
 )
 DESCRIBES_ONLY = set(
     """term terms method mode days date ref reference id number no type limit link email reminder reminders fee fees
     count forma metodo modo plazo dias fecha tipo numero codigo comision""".split()
+)
+PART_OF_A_PRICE = set(
+    """subtotal net tax vat gst discount shipping freight price rate unit qty quantity hours cost margin profit
+    commission tip line item base neto iva descuento portes envio precio cantidad horas coste suplidos""".split()
 )
 # Under these a repeated number's total is the invoice's own, not one line's.
 INVOICE_TOTAL_HEADERS = _keys("invoice total, invoice amount, total invoice, total factura, total cents")
@@ -144,7 +159,8 @@ _STATUSES: dict[Status | None, str] = {
     "cobro parcial, parcialmente pagada, parcialmente pagado, parcialmente cobrada, pagada parcialmente,"
     "pagado parcialmente, cobrada parcialmente",
     "paid": "paid, fully paid, paid in full, settled, closed, overpaid, auto paid, in payment, collected,"
-    "deposited, applied, pagada, pagado, cobrada, cobrado, liquidada, saldada, yes, y, sí, s, x, true, verdadero, 1",
+    "deposited, applied, pagada, pagado, cobrada, cobrado, liquidada, saldada,"
+    "yes, y, sí, s, x, true, verdadero, 1, ok",
     "void": "void, voided, cancelled, canceled, deleted, reversed, anulada, anulado, cancelada, cancelado",
     "uncollectible": "uncollectible, uncollectable, written off, write off, bad debt, incobrable, fallida",
     # Issued, with nothing said of payment.
@@ -153,20 +169,26 @@ _STATUSES: dict[Status | None, str] = {
 STATUSES = {key: status for status, names in _STATUSES.items() for key in _keys(names)} | {"falso": "open"}
 SENT = set(_keys("sent, viewed, enviada, enviado"))
 # These answer "Paid?". Under "Status" they could mean anything.
-YES_OR_NO = set(_keys("yes, y, sí, s, x, true, verdadero, 1, no, n, false, falso, 0"))
+YES_OR_NO = set(_keys("yes, y, sí, s, x, true, verdadero, 1, ok, no, n, false, falso, 0"))
 
+CANCELADA = set(_keys("cancelada, cancelado"))  # void in Spain, but paid in much of Latin America
+
+# The first that fits a document's type says what it is.
 _TYPES = {
-    "invoice": "invoice, sales invoice, accrec, factura",
-    "credit_note": "credit note, credit memo, credit, sales credit note, accreccredit, sales overpayment,"
-    "sales prepayment, cn, nc, refund, abono, nota crédito",
-    "payment": "payment, pago, cobro",
-    "a supplier's bill": "bill, accpay, accpaycredit, bill credit note, bill overpayment, bill prepayment,"
-    "supplier bill, vendor bill, purchase, purchase invoice, expense, compra, gasto, factura recibida,"
-    "factura proveedor, factura compra",
-    "a quote, not an invoice": "quote, quotation, estimate, proforma, proforma invoice, factura proforma,"
-    "presupuesto, albarán",
+    "a supplier's bill": "^bill(?!able|ing)|accpay|supplier|vendor|purchase|^expense$|^compra|^gasto"
+    "|recibida|proveedor",
+    "a quote, not an invoice": "quot|estimate|proforma|presupuesto|cotizacion|albaran",
+    "credit_note": "credit(?:note|memo|$)|notacredito|abono|refund|return|devolucion|egreso|overpayment|prepayment"
+    "|^(?:cn|nc|cm|sc)$",
+    "payment": "^(?:payment|receipt|pago|cobro)$",
+    "invoice": "invoice|factura|sale|accrec|rectificativa|ingreso|debit|boleta|^(?:inv|si|fv?)$"
+    "|ordinari|simplificada|emitida|standard|recurring",
 }
-TYPES = {key: kind for kind, names in _TYPES.items() for key in _keys(names)}
+
+
+def document_kind(cell: str) -> str | None:
+    return next((kind for kind, pattern in _TYPES.items() if re.search(pattern, header_key(cell))), None)
+
 
 TOTAL_LABEL = re.compile(
     r"(?:grand |sub[- ]?|gran )?(?:total(?:s|es)?|suma?s?)(?![-/#]?\w)|[^\d]*\s(?:sub)?total:?$", re.IGNORECASE

@@ -34,6 +34,8 @@ def describe_ledger(books: Books, args: DescribeLedger) -> Json:
         "modified": iso(ledger.modified),
         "layout": reading.layout,
         "columns": reading.columns,
+        # For the user's eyes: a model is sent nothing of the columns that no tool uses.
+        **({} if books.most_rows else {"unused_columns": reading.unused_columns}),
         "record_count": len(ledger.invoices),
         "dated_after_today_count": len(ledger.invoices) - len(current),
         "states": dict(sorted(Counter(position.state for position in current).items())),
