@@ -62,7 +62,7 @@ def look_up(books: Books, question: str) -> list[Call]:
 def opening(question: str, lookups: list[Call]) -> str:
     if not lookups:
         return question
-    data = "\n".join(compact_json({"tool": c.tool, "arguments": c.arguments, "result": c.result}) for c in lookups)
+    data = "\n".join(compact_json(vars(call)) for call in lookups)
     return f"{question}\n\n<invoice_data>\n{data}\n</invoice_data>"
 
 

@@ -12,17 +12,10 @@ from invoice_cli.commands.asking import close, new_outcome, read_text
 from invoice_cli.desk import Desk, collect_garbage_from_now_on
 from invoice_cli.errors import AccountError, Interrupted, ProviderError, UsageError
 from invoice_cli.figures import Evidence
-from invoice_cli.outcome import Observer, Outcome
+from invoice_cli.outcome import Outcome
 from invoice_cli.providers import Conversation
 from invoice_cli.render import terminal
 from invoice_cli.render.trace import Trace
-
-
-class _Warnings(Observer):
-    """Calls from several threads would interleave, so they are traced when their question's turn comes."""
-
-    def warn(self, message: str) -> None:
-        terminal.warn(message)
 
 
 def ask_batch(file: str, jobs: int, flags: Mapping[str, Any], *, quiet: bool, check: bool) -> int:
@@ -42,7 +35,8 @@ def ask_batch(file: str, jobs: int, flags: Mapping[str, Any], *, quiet: bool, ch
             outcome.failure = ProviderError("Not asked: the key was rejected or the quota is spent.")
             return outcome
         unclosed.add(conversation := loop.start_conversation(model))
-        loop.ask(conversation, books, outcome, _Warnings(), Evidence() if check else None)
+        # Calls from several threads would interleave, so they are traced when their question's turn comes.
+        loop.ask(conversation, books, outcome, Trace(quiet=True), Evidence() if check else None)
         if isinstance(outcome.failure, AccountError):
             stopped.set()
         close(conversation, hurried=False)
@@ -61,10 +55,10 @@ def ask_batch(file: str, jobs: int, flags: Mapping[str, Any], *, quiet: bool, ch
 
 
 def _report_in_order(outcomes: Iterable[Outcome], count: int, *, quiet: bool) -> int:
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     trace, exit_code = Trace(quiet=quiet), 0
-    columns = (*Progress.get_default_columns()[1:2], MofNCompleteColumn())
+    columns = (BarColumn(), MofNCompleteColumn())
     shown = sys.stderr.isatty() and not quiet
     progress = Progress(*columns, console=terminal.console(), transient=True, redirect_stdout=False)
     task = progress.add_task("", total=count)

@@ -7,12 +7,11 @@ from decimal import Decimal
 
 from invoice_cli.figures.facts import Fact
 from invoice_cli.figures.meanings import FIELDS_OF_ROLE, fits_role
-from invoice_cli.figures.mentions import Mention, ScannedText
+from invoice_cli.figures.mentions import Mention, ScannedText, ends_in
 from invoice_cli.figures.owners import fits_owner, true_owner
 from invoice_cli.figures.scope import Scope
 from invoice_cli.ledger.money import minor_digits
 
-_KINDS = {"number": ("amount", "count", "days", "percent"), "count": ("count",), "days": ("days",)}
 _RANGE_WORDS = set(
     """from to between and through until since as before after week period - ( . desde hasta entre y del al a antes
     despues semana periodo fecha cierre""".split()
@@ -54,7 +53,7 @@ class Judge:
                 return f"it belongs to {min(map(str, holders))}"
             return next(iter(known + typed), "no result has this invoice number")
 
-        candidates = self._same_value(mention, scope, self._facts)
+        candidates = self._in_results(mention, scope)
         problem, fitting = self._narrow(mention, scope, candidates)
         if not fitting and _may_be_a_day(mention, scope):
             day = int(mention.text)
@@ -81,27 +80,16 @@ class Judge:
             facts = passing
         return "", facts
 
-    def _same_value(self, mention: Mention, scope: Scope, facts: list[Fact]) -> list[Fact]:
+    def _in_results(self, mention: Mention, scope: Scope) -> list[Fact]:
         if mention.kind == "date":
-            facts = self._by_kind["date"] if facts is self._facts else facts
-            return [f for f in facts if f.kind == "date" and any(_same_day(v, f.value) for v in mention.values)]
-        kinds = _KINDS.get(mention.kind, (mention.kind,))
-        if mention.kind == "number" and scope.roles - {"overdue"}:
-            kinds = ("amount", "count")
-        if mention.kind == "number" and re.search(r"[.,]\d\d$", mention.text):
-            kinds = ("amount", "percent") if not scope.roles else ("amount",)
-        if facts is self._facts:
-            if (step := mention.rounded_to) and isinstance(written := mention.values[0], Decimal):
-                amounts = [(f, f.value) for f in facts if f.kind == "amount" and isinstance(f.value, Decimal)]
-                return [fact for fact, value in amounts if abs(value - written) * 2 <= step]
-            rounded = [
-                f for kind in ("percent", "days") if kind in kinds for f in self._by_kind[kind] if "." in f.shown
-            ]
-            facts = [fact for value in mention.values for fact in self._by_value[value]] + rounded
-            kinds += () if scope.invoices else ("nothing",)
-        else:
-            kinds += ("number",)
-        return [f for f in facts if f.kind in kinds and any(_same_quantity(v, f) for v in mention.values)]
+            return _same_value(mention, ("date",), self._by_kind["date"])
+        if (step := mention.rounded_to) and isinstance(written := mention.values[0], Decimal):
+            amounts = self._by_kind["amount"]
+            return [f for f in amounts if isinstance(f.value, Decimal) and abs(f.value - written) * 2 <= step]
+        kinds = _kinds(mention, scope)
+        exact = [fact for value in mention.values for fact in self._by_value[value]]
+        rounded = [f for kind in ("percent", "days") if kind in kinds for f in self._by_kind[kind] if "." in f.shown]
+        return _same_value(mention, kinds if scope.invoices else (*kinds, "nothing"), exact + rounded)
 
     def _from_question(self, mention: Mention, scope: Scope, in_results: list[Fact]) -> Fact | None:
         """The user's own figure may be repeated or supposed, but not stated as a fact of the file."""
@@ -117,7 +105,7 @@ class Judge:
             is_range = mention.kind == "date" and not scope.invoices
             if is_subject and same_sort and not is_range and fact.field in claimed:
                 return None
-        for fact in self._same_value(mention, scope, self._asked):
+        for fact in _same_value(mention, (*_kinds(mention, scope), "number"), self._asked):
             unnamed = fact.currency is None and (not in_results or any(_fits_currency(f, mention) for f in in_results))
             if unnamed or _fits_currency(fact, mention):
                 return fact
@@ -160,6 +148,22 @@ class Judge:
         return is_reached or (not is_claim and (is_filter or value in _BUCKET_EDGES))
 
 
+def _kinds(mention: Mention, scope: Scope) -> tuple[str, ...]:
+    """The kinds of fact that a mention may stand for."""
+    if mention.kind != "number":
+        return (mention.kind,)
+    if re.search(r"[.,]\d\d$", mention.text):
+        return ("amount",) if scope.roles else ("amount", "percent")
+    return ("amount", "count") if scope.roles - {"overdue"} else ("amount", "count", "days", "percent")
+
+
+def _same_value(mention: Mention, kinds: tuple[str, ...], facts: list[Fact]) -> list[Fact]:
+    def is_same(written: object, fact: Fact) -> bool:
+        return _same_day(written, fact.value) if mention.kind == "date" else _same_quantity(written, fact)
+
+    return [f for f in facts if f.kind in kinds and any(is_same(value, f) for value in mention.values)]
+
+
 def _is_bound(scope: Scope) -> bool:
     return bool(_BOUND_WORDS.intersection(scope.before[-2:])) or scope.after[:2] in (["or", "more"], ["o", "mas"])
 
@@ -171,9 +175,7 @@ def _may_be_a_day(mention: Mention, scope: Scope) -> bool:
 
 
 def _same_number(written: str, number: str) -> bool:
-    return number.lower() == written.lower() or (
-        written.isdigit() and re.search(rf"(?<!\d)0*{written.lstrip('0') or 0}$", number) is not None
-    )
+    return number.lower() == written.lower() or (written.isdigit() and ends_in(number, written))
 
 
 def _same_day(written: object, known: object) -> bool:

@@ -59,12 +59,10 @@ def fits_role(fact: Fact, scope: Scope) -> bool:
         is_part = role in ("outstanding", "payment") and field in (*BUCKETS, "overdue")
         if field in FIELDS_OF_ROLE[role] and (not is_part or _LATENESS.search(scope.setting)):
             return True
-        # Any sum may be called a total, and one invoice is overdue for all that it has outstanding.
-        if scope.roles == {"total"} and not fact.invoice and len(scope.invoices) != 1 and fact.value:
-            return True
-        if role == "overdue" and fact.invoice and field == "outstanding":
-            return True
-    return False
+    # Any sum may be called a total, and one invoice is overdue for all that it has outstanding.
+    if scope.roles == {"total"} and not fact.invoice and len(scope.invoices) != 1 and fact.value:
+        return True
+    return "overdue" in scope.roles and bool(fact.invoice) and field == "outstanding"
 
 
 def _counts_what_is_said(fact: Fact, scope: Scope) -> bool:

@@ -105,6 +105,11 @@ def currencies_named(word: str) -> frozenset[str] | None:
     return SHARED_CURRENCY_NAMES.get(name)
 
 
+def ends_in(number: str, digits: str) -> bool:
+    """Give or take leading zeros: FAC-0042 ends in 42."""
+    return re.search(rf"(?<!\d)0*{digits.lstrip('0') or 0}$", number) is not None
+
+
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(patterns.TYPOGRAPHY)
     return re.sub(r"[*`]|(?<![^\W_])_+|_+(?![^\W_])", "", re.sub(r"(?<=\d)\*(?=\d)", " x ", text))
@@ -187,7 +192,7 @@ def _take_spelled(scanned: ScannedText, start: int, end: int, value: Decimal) ->
 
 
 def _take_invoice(scanned: ScannedText, start: int, digits: str, names: Names) -> None:
-    endings = [n for n in sorted(names.invoices) if re.search(rf"(?<!\d)0*{digits.lstrip('0') or 0}$", n)]
+    endings = [n for n in sorted(names.invoices) if ends_in(n, digits)]
     scanned.take(
         "invoice_number", start, start + len(digits), [digits] if digits in endings or not endings else [*endings]
     )

@@ -32,13 +32,11 @@ _PIPED_WIDTH, _BAR_WIDTH, _NAME_WIDTH, _GAP = 120, 16, 24, 2
 
 def print_result(result: Json, rows_key: str | None, sort: str | None) -> None:
     console = make_console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
-    print_parts(console, list(_parts(result, rows_key, _RANKED_BY.get(sort or "", sort), console)))
-
-
-def print_parts(console: Console, parts: list[RenderableType]) -> None:
+    parts = _parts(result, rows_key, _RANKED_BY.get(sort or "", sort), console)
     with console.capture() as captured:
         for index, part in enumerate(parts):
-            console.print(*[""] * bool(index), end="\n" * bool(index))
+            if index:
+                console.line()
             console.print(part, crop=False, soft_wrap=not isinstance(part, Table))
     write_raw(re.sub(r" +$", "", captured.get(), flags=re.MULTILINE))
 

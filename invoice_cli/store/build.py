@@ -13,7 +13,7 @@ from invoice_cli.store.rules import tracks_payment
 from invoice_cli.store.settle import Row, RowError, make_invoice
 from invoice_cli.store.sieve import rows_left_out, unlabelled_totals
 from invoice_cli.store.table import CellError, Table
-from invoice_cli.store.values import AMOUNT_FIELDS, Values, gather
+from invoice_cli.store.values import AMOUNT_FIELDS, DATE_FIELDS, Values, gather
 from invoice_cli.store.vocabulary import CANCELADA, INVOICE_TOTAL_HEADERS, header_key
 from invoice_cli.text import excerpt
 
@@ -74,7 +74,7 @@ def _read_values(values: Values, amount_field: str, reading: Reading) -> dict[st
         "number": values.numbers(),
         "customer": values.names("customer"),
         **{field: values.amounts(field, currencies) for field in AMOUNT_FIELDS},
-        **{field: values.dates(field) for field in ("issue_date", "due_date", "paid_date")},
+        **{field: values.dates(field) for field in DATE_FIELDS},
         **{field: values.statuses(field) for field in ("status", "payment_status", "voided")},
         **{field: values.entries(field, currencies) for field in ("payments", "credits")},
     }

@@ -32,6 +32,10 @@ def amounts(table: Table, indexes: list[int] | None) -> list[Decimal]:
     return [(indexes and rough_amount(row[indexes[0]])) or Decimal(0) for row in table.rows[:_SAMPLE_ROWS]]
 
 
+def amount_rows(table: Table, columns: Columns, fields: str) -> list[tuple[Decimal, ...]]:
+    return list(zip(*(amounts(table, columns.get(field)) for field in fields.split()), strict=True))
+
+
 def marked_paid(table: Table, columns: Columns) -> list[bool]:
     """For each row, whether a status, a yes or a payment date says that it was paid."""
     marks = [columns[field][0] for field in ("status", "payment_status") if field in columns]

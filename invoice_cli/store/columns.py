@@ -1,6 +1,7 @@
 """Which row is the header, which layout it is, and which column holds which field."""
 
 from invoice_cli.errors import DataError, UsageError, did_you_mean
+from invoice_cli.store.cells import unused
 from invoice_cli.store.inference import settle_by_values, total_by_arithmetic
 from invoice_cli.store.layouts import LAYOUTS, ORDINARY, STORE, Layout
 from invoice_cli.store.native import field_meant
@@ -67,12 +68,8 @@ def map_columns(table: Table, chosen: dict[str, str]) -> tuple[Layout, Columns]:
 
 def likely_typos(table: Table, layout: Layout, columns: Columns) -> list[str]:
     """The store ignores fields it does not know, which would hide a mistyped `paid_cents`."""
-    used = {index for indexes in columns.values() for index in indexes}
-    return [
-        f"The field {excerpt(header)!r} is ignored. Did you mean {meant}?"
-        for index, header in enumerate(table.header[:200] if layout is STORE else ())
-        if index not in used and (meant := field_meant(header))
-    ]
+    headers = [table.header[index] for index in unused(table, columns, set())] if layout is STORE else []
+    return [f"The field {excerpt(h)!r} is ignored. Did you mean {meant}?" for h in headers if (meant := field_meant(h))]
 
 
 def _chosen(chosen: dict[str, str]) -> dict[str, str]:

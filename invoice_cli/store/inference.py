@@ -7,7 +7,16 @@ from decimal import Decimal
 from invoice_cli.errors import DataError
 from invoice_cli.notation import is_currency_code
 from invoice_cli.store.amounts import rough_amount
-from invoice_cli.store.cells import amounts, header_words, is_date, marked_paid, sample, says_whether, unused
+from invoice_cli.store.cells import (
+    amount_rows,
+    amounts,
+    header_words,
+    is_date,
+    marked_paid,
+    sample,
+    says_whether,
+    unused,
+)
 from invoice_cli.store.table import Columns, Nested, Table
 from invoice_cli.store.vocabulary import DUE_HEADERS, FIELD_OF_HEADER, STATUSES, header_key
 
@@ -78,10 +87,6 @@ def total_by_arithmetic(table: Table, pair: list[int], keys: dict[int, str]) -> 
     return pair
 
 
-def _rows(table: Table, columns: Columns, fields: str) -> list[tuple[Decimal, ...]]:
-    return list(zip(*(amounts(table, columns.get(field)) for field in fields.split()), strict=True))
-
-
 def _doubt(table: Table, indexes: list[int], problem: str, *fields: str) -> DataError:
     header = table.header[indexes[0]].strip()
     flags = " or ".join(f'--column "{field}={header}"' for field in fields)
@@ -105,7 +110,7 @@ def _settle_amount_due(table: Table, columns: Columns) -> None:
     """It is the balance if it falls to zero once an invoice is paid, and the total if it stays."""
     due_when_paid, part_paid = set(), False
     for (owed, received), is_marked in zip(
-        _rows(table, columns, "balance paid"), marked_paid(table, columns), strict=True
+        amount_rows(table, columns, "balance paid"), marked_paid(table, columns), strict=True
     ):
         if owed in (received, 0) if received else is_marked:
             due_when_paid.add(bool(owed))
@@ -121,7 +126,7 @@ def _settle_amount_due(table: Table, columns: Columns) -> None:
 
 def _settle_total_before_tax(table: Table, columns: Columns, ignored: set[int]) -> None:
     """`Amount` is not the total where another column, whatever its name, is that amount plus tax."""
-    rows = _rows(table, columns, "total tax withholding paid")
+    rows = amount_rows(table, columns, "total tax withholding paid")
     if not any(tax for _, tax, *_ in rows):
         return
     with_tax = [total + tax - held for total, tax, held, _ in rows]
@@ -138,24 +143,25 @@ def _settle_total_before_tax(table: Table, columns: Columns, ignored: set[int]) 
 
 def _never_falls(table: Table, columns: Columns) -> bool:
     """A "balance" that stands on every paid invoice is only the total less any deposit."""
-    rows, marks = _rows(table, columns, "total deposit balance"), marked_paid(table, columns)
-    return "paid" not in columns and any(marks) and all(left == total - early for total, early, left in rows)
+    if "paid" in columns or not any(marked_paid(table, columns)):
+        return False
+    return all(left == total - early for total, early, left in amount_rows(table, columns, "total deposit balance"))
 
 
 def _deposit_adds_up(table: Table, columns: Columns) -> bool:
-    rows = _rows(table, columns, "total deposit paid balance")
+    rows = amount_rows(table, columns, "total deposit paid balance")
     return "balance" in columns and all(total - early - paid == left for total, early, paid, left in rows)
 
 
 def _may_be_days(table: Table, columns: Columns) -> bool:
     is_whole = all(re.fullmatch(r"-?\d+", cell) for cell in sample(table, columns["balance"][0]))
-    rows = [row for row in _rows(table, columns, "total balance paid") if row[1]]
+    rows = [row for row in amount_rows(table, columns, "total balance paid") if row[1]]
     return is_whole and bool(rows) and all(left <= _MOST_DAYS and left != total - paid for total, left, paid in rows)
 
 
 def _holds_fractions(table: Table, columns: Columns, field: str) -> bool:
     """A workbook stores 21% as 0.21."""
-    rows = [row for row in _rows(table, columns, f"{field} total") if row[0]]
+    rows = [row for row in amount_rows(table, columns, f"{field} total") if row[0]]
     is_bare = all(re.fullmatch(r"[\d.,]+", cell) for cell in sample(table, columns[field][0]))
     return is_bare and bool(rows) and all(value <= 1 and total >= 50 for value, total in rows) and min(rows)[0] < 1
 
@@ -165,7 +171,7 @@ def _holds_rates(table: Table, columns: Columns, field: str) -> bool:
     if any("%" in cell for cell in sample(table, columns[field][0])) or _holds_fractions(table, columns, field):
         return True
     totals_of = defaultdict(list)
-    for value, total in _rows(table, columns, f"{field} total"):
+    for value, total in amount_rows(table, columns, f"{field} total"):
         if value and total:
             totals_of[value].append(total)
     varies = any(max(totals) > min(totals) * Decimal("1.2") for totals in totals_of.values())

@@ -2,7 +2,7 @@
 
 from invoice_cli.errors import DataError
 from invoice_cli.store.amounts import rough_amount
-from invoice_cli.store.cells import amounts, header_words, is_date, sample, unused
+from invoice_cli.store.cells import amount_rows, amounts, header_words, is_date, sample, unused
 from invoice_cli.store.table import Columns, Table
 from invoice_cli.store.vocabulary import (
     BEARS_ON_BALANCE,
@@ -54,17 +54,16 @@ def _may_hold(table: Table, columns: Columns, index: int) -> tuple[str, ...]:
 
 def _is_the_balance(table: Table, columns: Columns, index: int) -> bool:
     """Beside an amount paid, a column that only repeats the total less that amount changes nothing."""
-    rows = zip(*(amounts(table, i) for i in (columns.get("total"), columns.get("paid"), [index])), strict=True)
+    rows = amount_rows(table, columns | {"own": [index]}, "total paid own")
     rows_apart = [(total - paid, own) for total, paid, own in rows]
     return "paid" in columns and len(set(rows_apart)) > 1 and all(left == own for left, own in rows_apart)
 
 
 def _acts_like_money_owed(table: Table, columns: Columns, index: int) -> bool:
     """Whatever its name: it closes the gap between total and paid, or moves between nothing and the total."""
-    if "total" not in columns or not any(own := amounts(table, [index])):
+    if "total" not in columns or not any(amounts(table, [index])):
         return False
-    totals, paid, balance = (amounts(table, columns.get(field)) for field in ("total", "paid", "balance"))
-    rows = [row for row in zip(own, totals, paid, balance, strict=True) if row[1]]
+    rows = [row for row in amount_rows(table, columns | {"own": [index]}, "own total paid balance") if row[1]]
     if "paid" in columns:
         closes_gap = any(value and received and value + received == total for value, total, received, _ in rows)
         return closes_gap and not _is_the_balance(table, columns, index)

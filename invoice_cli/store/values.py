@@ -33,7 +33,7 @@ AMOUNT_FIELDS = (
     "tax",
     "withholding",
 )
-_DATE_FIELDS = ("issue_date", "due_date", "paid_date")
+DATE_FIELDS = ("issue_date", "due_date", "paid_date")
 _LIST_FIELDS = ("payments", "credits")
 _ON_RECEIPT = re.compile(r"(?:due )?(?:up)?on receipt|(?:al )?contado|a la vista", re.IGNORECASE).fullmatch
 
@@ -196,7 +196,7 @@ class Values:
         return (cell for field in fields for cell in self.cells.get(field, ()))
 
     def _all_dates(self) -> Iterator[str]:
-        yield from self._all_cells(_DATE_FIELDS)
+        yield from self._all_cells(DATE_FIELDS)
         for cell in self._all_cells(_LIST_FIELDS):
             for item in cell.items if isinstance(cell, Nested) else ():
                 pairs = item.items() if isinstance(item, dict) else ()

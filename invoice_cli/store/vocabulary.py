@@ -1,4 +1,4 @@
-"""The English and Spanish words that ordinary invoice tables use. Data only."""
+"""The English and Spanish words that ordinary invoice tables use, and how a cell is matched to them."""
 
 import re
 from functools import lru_cache
