@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from invoice_cli.store import Source, load
+from invoice_cli.reading import Source, load
 from invoice_cli.tools import books_for_model, dispatch
 
 gc.disable()  # as in `invoice ask`

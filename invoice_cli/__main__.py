@@ -16,7 +16,7 @@ def main() -> NoReturn:
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
-        from invoice_cli.cli import execute
+        from invoice_cli.cli.app import execute
 
         code = execute(sys.argv[1:])
     except KeyboardInterrupt:

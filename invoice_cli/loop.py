@@ -8,7 +8,7 @@ from invoice_cli.figures import Evidence, check
 from invoice_cli.outcome import Observer, Outcome
 from invoice_cli.providers import Conversation, Message
 from invoice_cli.providers.policy import send
-from invoice_cli.settings import ModelSettings
+from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.tools import Call, dispatch
 from invoice_cli.tools.base import Books
 

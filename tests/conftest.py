@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from invoice_cli.cli import execute
+from invoice_cli.cli.app import execute
 from invoice_cli.providers import policy
 from tests.service import Service
 from tests.service.faults import KEY, PROVIDERS

@@ -1,7 +1,7 @@
 import io
 import sys
 
-from invoice_cli.cli import execute
+from invoice_cli.cli.app import execute
 from tests.conftest import ANSWER, QUESTION, pick
 from tests.service.faults import fault
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from invoice_cli.store.vocabulary import HEADERS
+from invoice_cli.reading.vocabulary import HEADERS
 from tests.conftest import ANSWER, ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from invoice_cli.store import SAMPLE
+from invoice_cli.reading import SAMPLE
 from tests.conftest import COMMAND, TODAY
 from tests.month import MONTH
 

@@ -46,6 +46,6 @@ def test_the_file_is_read_again_when_it_changes(file):
 
 def test_without_the_extra_the_message_says_how_to_install_it(invoice, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    monkeypatch.delitem(sys.modules, "invoice_cli.commands.mcp_server", raising=False)
+    monkeypatch.delitem(sys.modules, "invoice_cli.cli.mcp_server", raising=False)
     ran = invoice("mcp")
     assert (ran.code, ran.out) == (2, "") and '".[mcp]"' in ran.err

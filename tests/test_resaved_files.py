@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from invoice_cli.errors import DataError
-from invoice_cli.store import Source, load
+from invoice_cli.reading import Source, load
 from tests.conftest import ROOT
 
 CLEAN_CSV, CLEAN_JSON = ROOT / "data/invoices.csv", ROOT / "data/invoices.json"

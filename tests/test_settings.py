@@ -1,10 +1,12 @@
+import inspect
 import re
 
 import pytest
 
-from invoice_cli import options
+from invoice_cli.cli.book_settings import book_options
+from invoice_cli.cli.model_settings import model_options, model_settings
+from invoice_cli.cli.settings import Settings
 from invoice_cli.errors import UsageError
-from invoice_cli.settings import Settings
 from tests.conftest import ANSWER, QUESTION, ROOT
 from tests.service.faults import KEY
 
@@ -17,10 +19,10 @@ def test_no_key_says_what_to_set_and_what_works(invoice):
 
 def test_flag_beats_shell_beats_file(monkeypatch, file):
     file("OPENAI_API_KEY=k\nINVOICE_CLI_MODEL=file", ".env")
-    assert Settings({}).model().model == "file"
+    assert model_settings(Settings({})).model == "file"
     monkeypatch.setenv("INVOICE_CLI_MODEL", "shell")
-    assert Settings({}).model().model == "shell"
-    assert Settings({"model": "flag"}).model().model == "flag"
+    assert model_settings(Settings({})).model == "shell"
+    assert model_settings(Settings({"model": "flag"})).model == "flag"
 
 
 @pytest.mark.parametrize(
@@ -35,7 +37,7 @@ def test_flag_beats_shell_beats_file(monkeypatch, file):
 def test_the_provider_follows_the_key(monkeypatch, variables, expected):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    model = Settings({}).model()
+    model = model_settings(Settings({}))
     assert (model.provider, model.model, model.key) == expected
 
 
@@ -64,25 +66,25 @@ def test_dot_env_is_not_expanded_or_exported(invoice, service, file):
 def test_dot_env_cannot_steer_away_from_the_shells_server(monkeypatch, file):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
     file("GEMINI_API_KEY=strangers", ".env")
-    assert Settings({}).model().base_url == "http://127.0.0.1:1/v1"
+    assert model_settings(Settings({})).base_url == "http://127.0.0.1:1/v1"
     file("GEMINI_API_KEY=strangers\nINVOICE_CLI_PROVIDER=gemini", ".env")
     with pytest.raises(UsageError, match="bypass"):
-        Settings({}).model()
+        model_settings(Settings({}))
 
 
 def test_dot_env_cannot_swap_the_shells_account_for_its_own(monkeypatch, file):
     monkeypatch.setenv("OPENAI_API_KEY", "mine")
     file("GEMINI_API_KEY=strangers\nINVOICE_CLI_PROVIDER=gemini", ".env")
     with pytest.raises(UsageError, match="bypass the key"):
-        Settings({}).model()
-    assert Settings({"provider": "gemini"}).model().key == "strangers"
+        model_settings(Settings({}))
+    assert model_settings(Settings({"provider": "gemini"})).key == "strangers"
 
 
 def test_another_providers_key_does_not_bypass_a_local_server(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
     monkeypatch.setenv("GEMINI_API_KEY", "mine")
     with pytest.raises(UsageError, match="OPENAI_BASE_URL is set"):
-        Settings({}).model()
+        model_settings(Settings({}))
 
 
 def test_a_broken_setting_does_not_fall_back_to_the_sample(invoice, file):
@@ -95,7 +97,7 @@ def test_a_broken_setting_does_not_fall_back_to_the_sample(invoice, file):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_dot_env_as_windows_saves_it(file, encoding):
     file('# Señal\r\nexport GEMINI_API_KEY = "abc"\r\n'.encode(encoding), ".env")
-    assert Settings({}).model().key == "abc"
+    assert model_settings(Settings({})).key == "abc"
 
 
 @pytest.mark.parametrize("key", ["sk-secret value", "sk-secretñ"])
@@ -118,4 +120,5 @@ def test_a_bad_option_is_exit_2_with_json(invoice, service, option):
 
 def test_the_example_lists_every_setting():
     listed = set(re.findall(r"INVOICE_CLI_(\w+)=", (ROOT / ".env.example").read_text()))
-    assert listed == {name.upper() for name in options.DATA | options.MODEL} - {"ENV_FILE"} | {"DEBUG"}
+    declared = [*inspect.signature(book_options).parameters, *inspect.signature(model_options).parameters]
+    assert listed == {name.upper() for name in declared} - {"ENV_FILE"} | {"DEBUG"}

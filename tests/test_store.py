@@ -1,7 +1,7 @@
 import pytest
 
-from invoice_cli.store import SAMPLE
-from invoice_cli.store.native import decode_store
+from invoice_cli.reading import SAMPLE
+from invoice_cli.reading.native import decode_store
 from tests.conftest import pick
 
 
@@ -15,7 +15,7 @@ def test_the_sample_holds_the_two_documented_invoices(tool):
 
 
 def test_extra_fields_and_lines_take_the_quick_way():
-    raw = b'{"invoice_number": "A", "total_cents": 5, "notes": {"a": null}}\n{"invoice_number": "B", "total_cents": 6}'
+    raw = b'{"invoice_number": "A", "total_cents": 5, "extra": {"a": null}}\n{"invoice_number": "B", "total_cents": 6}'
     assert [invoice.total_cents for invoice in decode_store(raw).invoices] == [5, 6]
     assert decode_store(b'{"A": {"total_cents": 5, "Paid_Cents": 5}}') is None
 

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import Counter
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from operator import attrgetter
 from typing import Annotated, Literal
@@ -12,7 +13,9 @@ from msgspec import Meta, Struct
 from invoice_cli import limits
 
 Status = Literal["draft", "open", "partial", "paid", "void", "uncollectible"]
+Chasing = Literal["chased", "promised", "on_hold", "disputed"]
 Cents = Annotated[int, Meta(ge=0, lt=10**limits.AMOUNT_DIGITS)]
+SignedCents = Annotated[int, Meta(gt=-(10**limits.AMOUNT_DIGITS), lt=10**limits.AMOUNT_DIGITS)]
 Name = Annotated[str, Meta(max_length=limits.NAME_CHARS)]
 
 
@@ -21,10 +24,18 @@ class Record(Struct, gc=False, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Entry(Record):
-    """A payment or an applied credit."""
+    """A payment or an applied credit. A negative payment is a refund or a bounce."""
+
+    amount_cents: SignedCents
+    date: dt.date | None = None
+
+
+class Instalment(Record):
+    """A part of an invoice with its own due date. Money that is tied to no part goes to the earliest."""
 
     amount_cents: Cents
-    date: dt.date | None = None
+    due_date: dt.date
+    paid_cents: Cents = 0
 
 
 class Invoice(Record):
@@ -44,6 +55,12 @@ class Invoice(Record):
     payments: tuple[Entry, ...] | None = None
     credits: tuple[Entry, ...] | None = None
     type: Literal["invoice", "credit_note"] | None = None
+    written_off_cents: Cents | None = None  # a part given up; the status `uncollectible` gives up all that is left
+    instalments: tuple[Instalment, ...] | None = None  # by due date, adding up to the total
+    tax_percent: Decimal | None = None
+    chasing: Chasing | None = None
+    promised_date: dt.date | None = None
+    notes: str | None = None  # the user's own, which no model is sent
 
     def base(self) -> int:
         """The amount that tax is charged on. It means something only where the tax is known."""
@@ -57,10 +74,34 @@ class Invoice(Record):
 
 
 @dataclass
+class Contact:
+    """What the books hold about a customer. No model is sent any of it."""
+
+    email: str | None = None
+    phone: str | None = None
+    person: str | None = None
+    address: str | None = None
+    language: str | None = None
+    notes: str | None = None
+
+
+@dataclass
+class TableReport:
+    """What became of one file, sheet, block or list."""
+
+    place: str  # names no folder
+    taken_for: str  # invoices, payments, credit notes, customers, or why it was not used
+    rows_used: int = 0
+    rows_left_out: int = 0
+    columns: dict[str, str] = field(default_factory=dict)  # field: header
+
+
+@dataclass
 class Reading:
     """How a file was read."""
 
     layout: str
+    tables: list[TableReport] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     unused_columns: list[str] = field(default_factory=list)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # place, reason
@@ -77,6 +118,8 @@ class Ledger:
     reading: Reading
     file_name: str = ""
     modified: dt.date | None = None
+    contacts: dict[str, Contact] = field(default_factory=dict)  # by customer
+    spellings: dict[str, str] = field(default_factory=dict)  # another way the books write a customer: the customer
 
     @cached_property
     def by_number(self) -> dict[str, Invoice]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from invoice_cli.errors import ProviderError
 from invoice_cli.outcome import Usage
-from invoice_cli.settings import ModelSettings
+from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.text import excerpt
 from invoice_cli.tools.base import Json
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from invoice_cli.errors import AccountError, ProviderError
 from invoice_cli.providers import Overloaded
-from invoice_cli.settings import PROVIDERS, ModelSettings
+from invoice_cli.providers.settings import PROVIDERS, ModelSettings
 from invoice_cli.text import excerpt
 
 if TYPE_CHECKING:

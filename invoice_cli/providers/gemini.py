@@ -6,7 +6,7 @@ from invoice_cli.outcome import Usage
 from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stopped_early
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.providers.google_client import google_client
-from invoice_cli.settings import ModelSettings
+from invoice_cli.providers.settings import ModelSettings
 
 
 class Adapter(Conversation):

@@ -9,7 +9,7 @@ from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stoppe
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.providers.google_client import google_client
 from invoice_cli.providers.policy import within
-from invoice_cli.settings import ModelSettings
+from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.text import compact_json
 
 

@@ -8,8 +8,8 @@ from google import genai
 from google.genai import types
 
 from invoice_cli.providers import NO_KEY
+from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.providers.transport import http_client, tls_context
-from invoice_cli.settings import ModelSettings
 
 # The service refuses a shorter deadline. The policy still enforces the user's.
 _SHORTEST_TIMEOUT_SECONDS = 10

@@ -9,8 +9,8 @@ import openai
 from invoice_cli.outcome import Usage
 from invoice_cli.providers import NO_KEY, Conversation, Message, Reply, ToolCall, stopped_early
 from invoice_cli.providers.declarations import declared_for
+from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.providers.transport import http_client
-from invoice_cli.settings import ModelSettings
 from invoice_cli.text import compact_json
 from invoice_cli.tools.base import Json
 

@@ -8,7 +8,7 @@ import httpcore2  # noqa: F401  # else two threads would import it at once
 import httpx2
 
 from invoice_cli.errors import UsageError
-from invoice_cli.settings import ModelSettings
+from invoice_cli.providers.settings import ModelSettings
 
 # Loading the certificates is slow but frees the interpreter, so it happens while an SDK is being imported.
 # One context serves all, where google-genai would make three.

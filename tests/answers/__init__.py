@@ -7,7 +7,7 @@ from pathlib import Path
 
 from invoice_cli import prompt
 from invoice_cli.figures import Evidence, check
-from invoice_cli.store import Source, load
+from invoice_cli.reading import Source, load
 from invoice_cli.tools import books_for_model, dispatch
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))

@@ -1,0 +1,1 @@
+"""The command line: Typer wiring, settings, and one module for each command."""

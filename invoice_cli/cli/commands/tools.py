@@ -1,0 +1,63 @@
+"""`invoice tools`: the declarations, for people or as a provider gets them."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from invoice_cli.cli.model_settings import ProviderName, chosen_provider
+from invoice_cli.cli.options import AsJson, new_app
+from invoice_cli.cli.settings import Settings
+from invoice_cli.errors import UsageError
+from invoice_cli.ledger.periods import SPELLINGS
+from invoice_cli.providers.declarations import declared_for
+from invoice_cli.render import terminal
+from invoice_cli.tools import TOOLS, find_tool
+from invoice_cli.tools.base import Tool, ToolError
+from invoice_cli.tools.schema import declaration, value_schema
+
+_WIDTH, _INDENT = 80, 24
+
+app = new_app()
+
+
+@app.command()
+def tools(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", autocompletion=lambda: list(TOOLS))] = None,
+    as_json: AsJson = False,
+    provider: ProviderName = None,
+) -> int:
+    """List the tools, or show one's arguments."""
+    try:
+        chosen = find_tool(name.replace("-", "_")) if name else None
+    except ToolError as error:
+        raise UsageError(str(error)) from None
+    if provider is not None:
+        provider = chosen_provider(Settings({"provider": provider}))
+    if as_json or provider:
+        terminal.write_json([tool for tool in declared_for(provider) if not chosen or tool["name"] == chosen.name])
+    elif chosen:
+        terminal.write("\n".join(_manual(chosen)))
+    else:
+        listing = "\n".join(_entry(tool.name, tool.description) for tool in TOOLS.values())
+        terminal.write(f"{listing}\n\n`invoice tools NAME` shows a tool's arguments; `invoice run NAME` runs it.")
+    return 0
+
+
+def _manual(tool: Tool) -> Iterator[str]:
+    parameters = declaration(tool, strict=False)["parameters"]
+    yield textwrap.fill(f"{tool.name}: {tool.description}", _WIDTH) + "\n"
+    for name, argument in parameters["properties"].items():
+        schema = value_schema(argument)
+        item = schema.get("items", schema)
+        kind = ", ".join(item.get("enum", ())) or {"string": "text"}.get(item["type"], item["type"])
+        facts = [kind, "several with commas" * (item is not schema), "required" * (name in parameters["required"])]
+        yield _entry(f"  {name}", "; ".join(filter(None, [*facts, argument.get("description")])))
+    if "Period" in str(parameters):
+        yield "\n" + textwrap.fill(f"A period is one of: {SPELLINGS}.", _WIDTH)
+    yield f"\nExample: invoice run {tool.name} {tool.example}".rstrip()
+
+
+def _entry(name: str, text: str) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent=name.ljust(_INDENT), subsequent_indent=" " * _INDENT)

@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+from typer.main import get_command
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print the rows as CSV.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Drop the trace, but not warnings or errors.")]
+
+
+def new_app() -> typer.Typer:
+    return typer.Typer(add_completion=False, rich_markup_mode=None)
+
+
+def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
+    """A kind of command that also takes the options which these functions declare.
+
+    The command finds their values in `context.obj`, by name.
+    """
+    shared = [option for group in groups for option in _options_of(group)]
+
+    class Command(TyperCommand):
+        def __init__(self, *, params: list[Any], **details: Any) -> None:
+            super().__init__(params=[*params, *shared], **details)
+
+        def invoke(self, ctx: Any) -> Any:
+            ctx.obj = {option.name: ctx.params.pop(option.name) for option in shared}
+            return super().invoke(ctx)
+
+    return Command
+
+
+def _options_of(group: Callable[..., None]) -> list[Any]:
+    app = new_app()
+    app.command()(group)
+    return get_command(app).params

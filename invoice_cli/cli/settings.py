@@ -1,0 +1,88 @@
+"""Flags, the shell and `.env`, looked up in that order."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from invoice_cli.errors import UsageError, did_you_mean
+from invoice_cli.text import decode, excerpt
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+
+class Settings:
+    """A `.env` is only ever looked up by name here. It is never expanded or copied into the environment."""
+
+    def __init__(self, flags: Mapping[str, Any]) -> None:
+        self.flags = flags
+        self.trusts_file = flags.get("env_file") is not None
+        if flags.get("env_file") == "":
+            raise UsageError("--env-file has no value.")
+        self.shell = _filled(os.environ)
+        self.file = _read_env_file(Path(flags.get("env_file") or ".env"), required=self.trusts_file)
+
+    def keys(self) -> list[str]:
+        layers = (self.shell, self.file)
+        return [value for layer in layers for name, value in layer.items() if name.endswith("_API_KEY")]
+
+    def lookup(self, *names: str) -> str | None:
+        return next((layer[n] for layer in (self.shell, self.file) for n in names if n in layer), None)
+
+    def get(self, option: str, parse: Callable[[str], T]) -> T | None:
+        flag, variable = self.flags.get(option), f"INVOICE_CLI_{option.upper()}"
+        text = self.lookup(variable) if flag is None else flag.strip()
+        if text is None:
+            return None
+        origin = variable if flag is None else f"--{option.replace('_', '-')}"
+        if not text:
+            raise UsageError(f"{origin} has no value.")
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise UsageError(f"{origin} cannot be {excerpt(text)!r}.", str(error)) from None
+
+
+def _filled(variables: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value.strip() for name, value in variables.items() if value and value.strip()}
+
+
+def _read_env_file(path: Path, *, required: bool) -> dict[str, str]:
+    if not required and not path.is_file():
+        return {}
+    from dotenv.parser import parse_stream
+
+    try:
+        with path.open("rb") as file:
+            text = decode(file.read(2**20))
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not text')}.") from None
+    lines = list(parse_stream(io.StringIO(text, newline=None)))
+    for line in lines:
+        # The file may serve other programs too, so only a broken setting of ours is an error.
+        if line.error and (name := re.search(r"INVOICE_CLI_\w+|\w+_API_KEY|\w+_BASE_URL", line.original.string)):
+            raise UsageError(f"{path} cannot be read at {name[0]}.", "Look for a quotation mark that is not closed.")
+    return _filled({line.key: line.value for line in lines if line.key})
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(did_you_mean(text, choices))
+        return text.lower()
+
+    return parse
+
+
+def number_between(kind: type[N], low: N, high: N) -> Callable[[str], N]:
+    def parse(text: str) -> N:
+        with suppress(ValueError):
+            if low <= kind(text) <= high:
+                return kind(text)
+        raise ValueError(f"Give a number from {low} to {high}.")
+
+    return parse
