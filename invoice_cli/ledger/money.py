@@ -1,19 +1,22 @@
-"""Amounts are integers in a currency's minor unit; this turns them into exact decimal text."""
+"""Exact amounts. The ledger adds integers of a currency's minor unit; a result carries them as `Money`."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cache
 
-_NO_DECIMALS = "BIF CLP DJF GNF ISK JPY KMF KRW MGA PYG RWF UGX VND VUV XAF XOF XPF"
-_THREE_DECIMALS = "BHD IQD JOD KWD LYD OMR TND"
-_DIGITS: dict[str | None, int] = {
-    code: digits for digits, codes in ((0, _NO_DECIMALS), (3, _THREE_DECIMALS)) for code in codes.split()
-}
-
-Money = Callable[[int | None], str | None]
+# Loading the whole standard takes longer than reading a small file, so the commonest codes are known without it.
+_TWO_DIGITS = frozenset({"EUR", "USD", "GBP", "CHF", "CAD", "AUD", "NZD", "MXN", "BRL", "INR"})
 
 
+@cache
 def minor_digits(currency: str | None) -> int:
-    return _DIGITS.get(currency, 2)
+    """As ISO 4217 has it. Two where it gives none, and for a sign such as `$`."""
+    if currency is None or currency in _TWO_DIGITS or len(currency) != 3:
+        return 2
+    from iso4217 import raw_table
+
+    digits = raw_table.get(currency, {}).get("CcyMnrUnts") or ""
+    return int(digits) if digits.isdigit() else 2
 
 
 def decimal_text(units: int, digits: int) -> str:
@@ -23,21 +26,52 @@ def decimal_text(units: int, digits: int) -> str:
     return f"{text[:-digits]}.{text[-digits:]}" if digits else text
 
 
+class Money:
+    """An amount with its currency. As text it is a plain decimal, such as 999.00."""
+
+    __slots__ = ("currency", "units")
+
+    def __init__(self, units: int, currency: str | None) -> None:
+        self.units = units
+        self.currency = currency
+
+    def __str__(self) -> str:
+        return decimal_text(self.units, minor_digits(self.currency))
+
+    def __bool__(self) -> bool:
+        return self.units != 0
+
+    def __abs__(self) -> "Money":
+        return Money(abs(self.units), self.currency)
+
+    def decimal(self) -> Decimal:
+        return Decimal(str(self))
+
+
+def known(units: int | None, currency: str | None) -> Money | None:
+    """An unknown amount stays unknown."""
+    return None if units is None else Money(units, currency)
+
+
 @cache
-def money_in(currency: str | None) -> Money:
+def money_in(currency: str | None) -> Callable[[int | None], str | None]:
     """A formatter for one currency's amounts, which leaves an unknown amount unknown."""
     digits = minor_digits(currency)
-    zero = decimal_text(0, digits)
-    return lambda units: decimal_text(units, digits) if units else None if units is None else zero
+    return lambda units: None if units is None else decimal_text(units, digits)
 
 
-def ratio(numerator: int | None, denominator: int | None, digits: int) -> str | None:
-    """The quotient rounded half away from zero, or None where there is none."""
-    if numerator is None or not denominator:
+def rounded(numerator: int, denominator: int) -> int:
+    """The quotient, with a half going away from zero."""
+    size = (2 * abs(numerator) + abs(denominator)) // (2 * abs(denominator))
+    return size if numerator * denominator >= 0 else -size
+
+
+def ratio(numerator: int, denominator: int, digits: int) -> Decimal | None:
+    """The rounded quotient, or None where there is none."""
+    if not denominator:
         return None
-    size = (2 * abs(numerator) * 10**digits + abs(denominator)) // (2 * abs(denominator))
-    return decimal_text(size if numerator * denominator >= 0 else -size, digits)
+    return Decimal(rounded(numerator * 10**digits, denominator)).scaleb(-digits)
 
 
-def percent(part: int | None, whole: int | None) -> str | None:
-    return ratio(None if part is None else part * 100, whole, 2)
+def percent(part: int, whole: int) -> Decimal | None:
+    return ratio(part * 100, whole, 2)

@@ -8,7 +8,9 @@ from msgspec import Struct
 from invoice_cli.ledger.position import NOT_ISSUED, Position
 from invoice_cli.ledger.records import Invoice
 
-KINDS = ("invoice", "credit_note", "payment", "credit", "credit_note_used", "write_off")
+# In the order that they take within a day.
+KINDS = ("invoice", "credit_note", "payment", "refund", "credit", "credit_note_used", "write_off")
+_RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
 class Movement(Struct, gc=False):
@@ -21,23 +23,35 @@ class Movement(Struct, gc=False):
 def movements(positions: Iterable[Position], known_until: date) -> list[Movement]:
     found: list[Movement] = []
     for position in positions:
-        invoice, balance = position.invoice, position.balance or 0
         if position.state in NOT_ISSUED:
             continue
-        total, is_credit_note = invoice.total_cents, position.state == "credit_note"
-        own = [Movement(invoice.issue_date, "invoice", invoice, total)]
-        if position.paid or position.credited:
-            for kind, entries in (("payment", invoice.all_payments()), ("credit", invoice.credits or ())):
-                for entry in entries:
-                    if entry.date is None or entry.date <= known_until:
-                        own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
-        # A mark of paid or written off closes whatever the entries leave.
-        left = (position.paid or 0) + position.credited - total + (balance if is_credit_note else 0)
-        if (left and is_credit_note) or (balance > 0 and not position.outstanding and not is_credit_note):
+        own = _entries(position, known_until)
+        if left := _closed_by_a_mark(position):
             closed_on = max((movement.date for movement in own if movement.date), default=None)
-            own.append(Movement(closed_on, "write_off", invoice, left))
-        found += map(_reversed, own) if is_credit_note else own
+            own.append(Movement(closed_on, "write_off", position.invoice, -left))
+        found += map(_reversed, own) if position.state == "credit_note" else own
     return found
+
+
+def _entries(position: Position, known_until: date) -> list[Movement]:
+    invoice = position.invoice
+    own = [Movement(invoice.issue_date, "invoice", invoice, invoice.total_cents)]
+    for entry in invoice.all_payments():
+        if entry.date is None or entry.date <= known_until:
+            kind = "payment" if entry.amount_cents >= 0 else "refund"
+            own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
+    for entry in invoice.credits or ():
+        if entry.date is None or entry.date <= known_until:
+            own.append(Movement(entry.date, "credit", invoice, -entry.amount_cents))
+    return own
+
+
+def _closed_by_a_mark(position: Position) -> int:
+    """What the entries leave, but is no longer owed because it is marked paid or written off."""
+    left = position.invoice.total_cents - (position.paid or 0) - position.credited
+    if position.state == "credit_note":
+        return left - (position.balance or 0)
+    return max(0, left - (position.outstanding or 0))
 
 
 def _reversed(movement: Movement) -> Movement:
@@ -48,5 +62,5 @@ def _reversed(movement: Movement) -> Movement:
 
 def order(movement: Movement) -> tuple[date, int, str, int]:
     """By date. Undated invoices and credit notes come first, and other undated movements last."""
-    day = movement.date or (date.min if movement.kind in KINDS[:2] else date.max)
-    return day, KINDS.index(movement.kind), movement.invoice.invoice_number, movement.amount
+    day = movement.date or (date.min if movement.kind in ("invoice", "credit_note") else date.max)
+    return day, _RANK[movement.kind], movement.invoice.invoice_number, movement.amount

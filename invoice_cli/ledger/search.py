@@ -42,12 +42,16 @@ def matching_customers(ledger: Ledger, typed: str) -> list[str]:
     if typed in ledger.customers:
         return [typed]
     wanted = words(typed)
-    names = {name: words(name) for name in ledger.customers}
     if not wanted:
         return []
-    return [name for name, parts in names.items() if "".join(parts) == "".join(wanted)] or [
-        name for name, parts in names.items() if all(any(p.startswith(w) for p in parts) for w in wanted)
-    ]
+    spellings = {name: name for name in ledger.customers} | ledger.spellings
+    names = [(words(spelling), name) for spelling, name in spellings.items()]
+    same = {name for parts, name in names if "".join(parts) == "".join(wanted)}
+    return sorted(same or {name for parts, name in names if _starts_words(wanted, parts)})
+
+
+def _starts_words(starts: list[str], name: list[str]) -> bool:
+    return all(any(word.startswith(start) for word in name) for start in starts)
 
 
 def similar_customers(ledger: Ledger, typed: str) -> list[str]:

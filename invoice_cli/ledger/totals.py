@@ -1,9 +1,10 @@
-"""Sums over positions of one currency. A sum with an unknown term is unknown."""
+"""Sums over positions of one currency."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -12,6 +13,7 @@ from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import NOT_ISSUED, Position
 from invoice_cli.ledger.records import Entry
 
+Key = TypeVar("Key")
 BUCKETS = ("current", "days_1_30", "days_31_60", "days_61_90", "days_over_90", "no_due_date")
 BUCKET_EDGES = (0, 30, 60, 90)
 
@@ -30,6 +32,7 @@ class Totals(Struct, gc=False):
     overdue_count: int = 0
     overdue: int = 0
     no_due_date: int = 0
+    disputed: int = 0
     overpaid: int = 0
     unapplied_credit: int = 0
     written_off: int = 0
@@ -61,6 +64,13 @@ class Totals(Struct, gc=False):
         return self.outstanding - self.overpaid - self.unapplied_credit
 
 
+def grouped(positions: Iterable[Position], key: Callable[[Position], Key]) -> dict[Key, list[Position]]:
+    groups = defaultdict(list)
+    for position in positions:
+        groups[key(position)].append(position)
+    return groups
+
+
 def by_currency(positions: Iterable[Position]) -> dict[str | None, list[Position]]:
     groups = defaultdict(list)
     for position in positions:
@@ -68,31 +78,22 @@ def by_currency(positions: Iterable[Position]) -> dict[str | None, list[Position
     return groups
 
 
+def by_customer(positions: Iterable[Position]) -> dict[str | None, list[Position]]:
+    groups = defaultdict(list)
+    for position in positions:
+        groups[position.invoice.customer].append(position)
+    return groups
+
+
 def add_up(positions: Iterable[Position]) -> Totals:
     sums = Totals()
     for position in positions:
-        invoice, state, balance = position.invoice, position.state, position.balance
-        total = invoice.total_cents
-        if state == "draft":
-            sums.draft_count += 1
-            sums.draft_total += total
+        invoice, state = position.invoice, position.state
+        if state in _NOT_INVOICED:
+            _add_other_document(sums, position)
             continue
-        if state == "void":
-            sums.void_count += 1
-            sums.void_total += total
-            continue
-        if state == "credit_note":
-            sums.unapplied_credit += balance or 0
-            sums.credit_note_count += 1
-            sums.credit_note_total += total
-            sums.credit_note_base += invoice.base()
-            sums.credit_note_tax += invoice.tax_cents or 0
-            sums.credit_note_withholding += invoice.withholding_cents or 0
-            sums.unknown_credit_note_tax_count += invoice.tax_cents is None
-            continue
-
         sums.count += 1
-        sums.invoiced += total
+        sums.invoiced += invoice.total_cents
         if position.paid:
             sums.paid += position.paid
         if position.credited:
@@ -104,60 +105,100 @@ def add_up(positions: Iterable[Position]) -> Totals:
             sums.base += invoice.base()
         if invoice.withholding_cents:
             sums.withholding += invoice.withholding_cents
-
-        if balance is None:
-            sums.unknown_paid_count += 1
-            sums.unknown_balance_count += position.outstanding is None
-        elif position.outstanding:
-            sums.open_count += 1
-            sums.outstanding += balance
-            if position.days_overdue:
-                sums.overdue_count += 1
-                sums.overdue += balance
-            elif position.days_overdue is None:
-                sums.no_due_date += balance
-        elif balance < 0:
-            sums.overpaid -= balance
-        elif state == "uncollectible":
-            sums.written_off += balance
-        elif balance:
-            sums.paid_short += balance
-
-        if (paid_on := position.last_payment) is not None:
-            if sums.last_payment is None or paid_on > sums.last_payment:
-                sums.last_payment = paid_on
-            if state == "paid" and invoice.issue_date is not None:
-                days = (paid_on - invoice.issue_date).days
-                sums.settled_count += 1
-                sums.settled_total += total
-                sums.days_to_pay += days
-                sums.weighted_days_to_pay += days * total
-                if invoice.due_date is not None:
-                    sums.settled_with_due_count += 1
-                    if paid_on > invoice.due_date:
-                        sums.days_late += (paid_on - invoice.due_date).days
+        if position.balance != 0:
+            _add_balance(sums, position)
+        if position.last_payment is not None:
+            _add_payment_day(sums, position, position.last_payment)
     return sums
+
+
+_NOT_INVOICED = frozenset({*NOT_ISSUED, "credit_note"})
+
+
+def _add_other_document(sums: Totals, position: Position) -> None:
+    invoice = position.invoice
+    if position.state == "draft":
+        sums.draft_count += 1
+        sums.draft_total += invoice.total_cents
+    elif position.state == "void":
+        sums.void_count += 1
+        sums.void_total += invoice.total_cents
+    else:
+        sums.unapplied_credit += position.balance or 0
+        sums.credit_note_count += 1
+        sums.credit_note_total += invoice.total_cents
+        sums.credit_note_base += invoice.base()
+        sums.credit_note_tax += invoice.tax_cents or 0
+        sums.credit_note_withholding += invoice.withholding_cents or 0
+        sums.unknown_credit_note_tax_count += invoice.tax_cents is None
+
+
+def _add_balance(sums: Totals, position: Position) -> None:
+    balance, outstanding = position.balance, position.outstanding
+    sums.written_off += position.written_off
+    if balance is None:
+        sums.unknown_paid_count += 1
+        sums.unknown_balance_count += outstanding is None
+    elif outstanding:
+        sums.open_count += 1
+        sums.outstanding += outstanding
+        if position.days_overdue:
+            sums.overdue_count += 1
+            sums.overdue += position.overdue if position.instalments else outstanding
+        elif position.days_overdue is None:
+            sums.no_due_date += outstanding
+        if position.invoice.chasing == "disputed":
+            sums.disputed += outstanding
+    elif balance < 0:
+        sums.overpaid -= balance
+    else:
+        sums.paid_short += balance - position.written_off
+
+
+def _add_payment_day(sums: Totals, position: Position, paid_on: date) -> None:
+    invoice = position.invoice
+    if sums.last_payment is None or paid_on > sums.last_payment:
+        sums.last_payment = paid_on
+    if position.state != "paid" or invoice.issue_date is None:
+        return
+    days = (paid_on - invoice.issue_date).days
+    sums.settled_count += 1
+    sums.settled_total += invoice.total_cents
+    sums.days_to_pay += days
+    sums.weighted_days_to_pay += days * invoice.total_cents
+    last_due = invoice.instalments[-1].due_date if invoice.instalments else invoice.due_date
+    if last_due is not None:
+        sums.settled_with_due_count += 1
+        if paid_on > last_due:
+            sums.days_late += (paid_on - last_due).days
 
 
 def combine(parts: list[Totals]) -> Totals:
     """The totals of several disjoint groups."""
-    *columns, last_payments = zip(*map(astuple, parts), strict=True)
+    *columns, last_payments = zip(astuple(Totals()), *map(astuple, parts), strict=True)
     return Totals(*map(sum, columns), last_payment=max(filter(None, last_payments), default=None))  # type: ignore[misc, arg-type]
+
+
+def unapplied_credit(positions: Iterable[Position]) -> int:
+    return sum(position.balance or 0 for position in positions if position.state == "credit_note")
 
 
 def age(positions: Iterable[Position]) -> list[int]:
     """The outstanding amount in each of BUCKETS."""
     amounts = [0] * len(BUCKETS)
     for position in positions:
-        if position.outstanding:
-            days = position.days_overdue
-            amounts[-1 if days is None else bisect_left(BUCKET_EDGES, days)] += position.outstanding
+        for part in position.instalments or (position,):
+            if part.outstanding:
+                days = part.days_overdue
+                amounts[-1 if days is None else bisect_left(BUCKET_EDGES, days)] += part.outstanding
     return amounts
 
 
 def collected(positions: Iterable[Position], period: Period, *, credit_notes: bool = False) -> Iterator[Entry]:
-    """The cash received in the period, or what was refunded or applied of credit notes."""
+    """The cash received or refunded in the period, or what was refunded or applied of credit notes."""
     for position in positions:
-        if position.last_payment and position.state not in NOT_ISSUED:
-            is_wanted = (position.state == "credit_note") == credit_notes
-            yield from (e for e in position.invoice.payments or () if is_wanted and period.holds(e.date))
+        payments, state = position.invoice.payments, position.state
+        if payments and state not in NOT_ISSUED and (state == "credit_note") == credit_notes:
+            for entry in payments:
+                if period.holds(entry.date):
+                    yield entry

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import sys
+from collections.abc import Iterable, Sequence
 
 from invoice_cli.render import terminal
 from invoice_cli.text import compact_json
@@ -43,3 +44,13 @@ def _cell(value: object) -> object:
         text = re.sub(r"([;\t\n] *)(?=[-=+@])", r"\1'", value) if ";" in value or not value.isprintable() else value
         return f"'{text}" if _is_formula(text) else text
     return compact_json(value) if isinstance(value, list | dict) else value
+
+
+def write_csv(header: list[str], rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(map(_cell, row) for row in rows)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # a file keeps every name, whatever the terminal can show
+    terminal.write(text.getvalue(), end="")

@@ -1,11 +1,11 @@
 """Outstanding amounts by how late they are."""
 
-from invoice_cli.ledger.money import money_in, percent
+from invoice_cli.ledger.money import money_in
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.totals import BUCKETS, age
 from invoice_cli.tools.base import Arguments, Books, Json, Limit, tool
 from invoice_cli.tools.filters import AsOf, Customer, Filters, select
-from invoice_cli.tools.rows import currency_groups, customer_groups
+from invoice_cli.tools.rows import currency_groups, customer_groups, percent
 
 
 class Aging(Arguments):

@@ -4,11 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
-from invoice_cli.ledger.money import money_in, percent, ratio
+from invoice_cli.ledger import money as exact
+from invoice_cli.ledger.money import money_in
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.totals import Totals, by_currency, collected
 from invoice_cli.tools.base import Books, Json
 from invoice_cli.tools.filters import Selection
+
+
+def ratio(a: int, b: int, digits: int) -> str | None:
+    return None if (value := exact.ratio(a, b, digits)) is None else str(value)
+
+
+def percent(a: int, b: int) -> str | None:
+    return ratio(a * 100, b, 2)
+
 
 # What a report of open items cannot tell, whatever its rows add up to.
 _NEEDS_EVERY_INVOICE = ("invoiced", "paid", "credited", "base", "tax", "withholding")
@@ -71,6 +81,7 @@ def totals_row(books: Books, currency: str | None, sums: Totals, *, detailed: bo
         "overdue": money(sums.overdue) if overdue_known else None,
         "overdue_percent": percent(sums.overdue, sums.outstanding) if overdue_known else None,
         "no_due_date": money(sums.no_due_date),
+        "disputed": money(sums.disputed),
         "overpaid": money(sums.overpaid) if balance_known else None,
         "unapplied_credit": money(sums.unapplied_credit),
         "net": money(sums.net) if balance_known else None,

@@ -12,12 +12,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from invoice_cli.ledger import periods
-from invoice_cli.ledger.money import money_in, percent, ratio
+from invoice_cli.ledger.money import money_in
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.totals import Totals, add_up, collected, combine
 from invoice_cli.tools.base import Books, Json, Limit, Text, ToolError, tool
 from invoice_cli.tools.filters import AsOf, Filters, Selection, require, select
-from invoice_cli.tools.rows import collected_cells, currency_groups, customer_groups, totals_row
+from invoice_cli.tools.rows import collected_cells, currency_groups, customer_groups, percent, ratio, totals_row
 
 _PERIOD_FILTERS = ("issued", "due", "paid")
 _COMPARED = ("count", "invoiced", "paid", "collected", "outstanding", "overdue", "base", "tax")

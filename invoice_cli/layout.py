@@ -1,0 +1,137 @@
+"""Plain text laid out to a width. A figure is never cut or split across lines."""
+
+import textwrap
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from invoice_cli.text import printable
+
+WIDTH = 80
+TIE = "\u2007"  # stands for a space that no line may end at, until the text is laid out
+RULE, BAR = "─", "█"
+_GAP = "  "
+_NARROWEST_NAME = 16
+
+
+def one_line(text: str) -> str:
+    """Someone's text, with nothing in it that a terminal would act on."""
+    return printable(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def tied(text: str) -> str:
+    return text.replace(" ", TIE)
+
+
+def text_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Lines after the first get the indent."""
+    if text_width(text) <= width:
+        return [text.replace(TIE, " ")]
+    room = max(1, width * len(text) // text_width(text))  # wide characters take two columns
+    breaks_words = any(len(word) > width and TIE not in word for word in text.split(" "))
+    lines = textwrap.wrap(text, room, subsequent_indent=indent, break_long_words=breaks_words, break_on_hyphens=False)
+    return [line.replace(TIE, " ") for line in lines]
+
+
+def table_lines(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    right_aligned: Collection[int],
+    width: int = WIDTH,
+    *,
+    name_column: int | None = None,
+) -> list[str]:
+    """Where room is short, the names wrap, then get a line of their own, and last each row becomes a list."""
+    widths = column_widths(headings, rows)
+    excess = table_width(widths) - width
+    if excess <= 0:
+        return _grid(headings, rows, right_aligned, widths, None)
+    if name_column is not None and widths[name_column] - excess >= _NARROWEST_NAME:
+        widths[name_column] -= excess
+        return _grid(headings, rows, right_aligned, widths, name_column)
+    if name_column is not None and widths[name_column] >= excess:
+        return _grid_under_names(headings, rows, right_aligned, name_column, width)
+    return _as_lists(headings, rows, width)
+
+
+def column_widths(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
+    """A heading may wrap onto a second line, so it needs only half its length."""
+    least = [max(map(text_width, _heading_lines(heading, 0))) for heading in headings]
+    return [max([least[index], *(text_width(row[index]) for row in rows)]) for index in range(len(headings))]
+
+
+def table_width(widths: list[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+def _heading_lines(heading: str, width: int) -> list[str]:
+    if text_width(heading) <= max(width, 12):
+        return [heading]
+    words = heading.split(" ")
+    halves = [[" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words))]
+    return min(halves, key=lambda pair: max(map(len, pair)), default=[heading])
+
+
+def _line(cells: Sequence[str], right_aligned: Collection[int], widths: list[int]) -> str:
+    padded = []
+    for index, cell in enumerate(cells):
+        padding = " " * (widths[index] - text_width(cell))
+        padded.append(padding + cell if index in right_aligned else cell + padding)
+    return _GAP.join(padded).replace(TIE, " ").rstrip()
+
+
+def _header(headings: Sequence[str], right_aligned: Collection[int], widths: list[int]) -> list[str]:
+    if not any(headings):
+        return []
+    stacks = [["", *_heading_lines(heading, width)][-2:] for heading, width in zip(headings, widths, strict=True)]
+    lines = [_line(cells, right_aligned, widths) for cells in zip(*stacks, strict=True)]
+    return [*filter(None, lines), RULE * table_width(widths)]
+
+
+def _grid(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    right_aligned: Collection[int],
+    widths: list[int],
+    wrapping: int | None,
+) -> list[str]:
+    lines = _header(headings, right_aligned, widths)
+    for row in rows:
+        if wrapping is None:
+            lines.append(_line(row, right_aligned, widths))
+            continue
+        cells = list(row)
+        for piece in wrap(row[wrapping], widths[wrapping], " "):
+            cells[wrapping] = piece
+            lines.append(_line(cells, right_aligned, widths))
+            cells = [""] * len(row)
+    return lines
+
+
+def _grid_under_names(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], right_aligned: Collection[int], name: int, width: int
+) -> list[str]:
+    def without_name(cells: Sequence[str]) -> list[str]:
+        return ["" if index == name else cell for index, cell in enumerate(cells)]
+
+    widths = column_widths(without_name(headings), list(map(without_name, rows)))
+    lines = _header(without_name(headings), right_aligned, widths)
+    for row in rows:
+        lines += wrap(row[name], width) if row[name] else []
+        lines.append(_line(without_name(row), right_aligned, widths))
+    return lines
+
+
+def _as_lists(headings: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[str]:
+    lines: list[str] = []
+    for row in rows:
+        for heading, cell in zip(headings, row, strict=True):
+            if cell:
+                lines += wrap(f"{heading}: {cell}" if heading else cell, width, _GAP)
+        lines.append("")
+    return lines[:-1]
