@@ -1,44 +1,35 @@
-"""One protocol for talking to a model. Each adapter keeps the history in its provider's own form."""
+"""One protocol for talking to a model. Each adapter puts the history into its provider's own form."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any
 
 from invoice_cli.errors import ProviderError
 from invoice_cli.outcome import Usage
+from invoice_cli.providers.history import History
+from invoice_cli.providers.messages import Message, Reply, Results, ToolCall
 from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.text import excerpt
-from invoice_cli.tools.base import Json
+
+__all__ = ["Conversation", "Message", "Reply", "Results", "ToolCall"]
 
 # Sent where a custom base URL needs no key, so that an SDK does not go looking for one.
 NO_KEY = "none"
 
 
-@dataclass(frozen=True)
-class ToolCall:
-    id: str | None
-    name: str
-    arguments: Json | str
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    calls: list[ToolCall]
-    history: tuple[Any, ...]  # the conversation's history with this exchange added
-
-
-Message = str | list[tuple[ToolCall, Json]]  # the user's text, or the results of the last turn's calls
-
-
 class Conversation(ABC):
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
-        self.history: tuple[Any, ...] = ()
+        self.history = History()
 
     @abstractmethod
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
         """Exactly one HTTP request, which leaves the history alone. Retries belong to the policy."""
+
+    def end_without_reply(self, results: Results) -> None:
+        """Ends a question whose last calls the program answered. The next request tells the model these results."""
+        self.history = self.history.adding(results, None)
+
+    def forget_old_questions(self) -> None:
+        self.history = self.history.recent()
 
     def close(self, patience: float) -> str | None:
         """Removes what the provider stored. Returns a warning if something may be left."""

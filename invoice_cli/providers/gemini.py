@@ -6,6 +6,7 @@ from invoice_cli.outcome import Usage
 from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stopped_early
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.providers.google_client import google_client
+from invoice_cli.providers.history import History, retell
 from invoice_cli.providers.settings import ModelSettings
 
 
@@ -15,7 +16,7 @@ class Adapter(Conversation):
         self._models = google_client(settings).models
 
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
-        contents = [*self.history, types.Content(role="user", parts=_parts(message))]
+        contents = _contents(self.history, message)
         config = types.GenerateContentConfig(
             system_instruction=instructions,
             tools=[types.Tool(function_declarations=declared_for("gemini"))],
@@ -23,19 +24,42 @@ class Adapter(Conversation):
             automatic_continuation=False,
         )
         response = self._models.generate_content(model=self.settings.model, contents=contents, config=config)
-        if counts := response.usage_metadata:
-            usage.add(counts.prompt_token_count, counts.candidates_token_count, counts.thoughts_token_count)
+        counts = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
+        usage.add(counts.prompt_token_count, counts.candidates_token_count, counts.thoughts_token_count)
         if response.prompt_feedback and (blocked := response.prompt_feedback.block_reason):
             raise stopped_early(f"prompt blocked: {blocked.value}")
         if not response.candidates:
-            return Reply("", [], self.history)
+            return Reply("", [])
         candidate = response.candidates[0]
         if candidate.finish_reason != types.FinishReason.STOP:
             raise stopped_early(candidate.finish_reason.value if candidate.finish_reason else "no finish reason")
         parts = (candidate.content and candidate.content.parts) or []
         calls = [ToolCall(c.id, c.name or "", c.args or {}) for part in parts if (c := part.function_call)]
         text = "".join(part.text for part in parts if part.text and not part.thought)
-        return Reply(text.strip(), calls, (*contents, candidate.content))
+        return Reply(
+            text=text.strip(),
+            calls=calls,
+            model=response.model_version,
+            original=candidate.content,
+            prompt_tokens=counts.prompt_token_count or 0,
+            cached_tokens=counts.cached_content_token_count or 0,
+        )
+
+
+def _contents(history: History, message: Message) -> list[types.Content]:
+    """Turns must alternate, so a question that ended without the model's reply is retold in the next user turn."""
+    contents: list[types.Content] = []
+    retold: list[types.Part] = []
+    for question in history.questions:
+        if question[-1].reply is None:
+            retold.append(types.Part(text=retell(question)))
+            continue
+        for exchange in question:
+            contents.append(types.Content(role="user", parts=retold + _parts(exchange.message)))
+            retold = []
+            if exchange.reply:
+                contents.append(exchange.reply.original)
+    return [*contents, types.Content(role="user", parts=retold + _parts(message))]
 
 
 def _parts(message: Message) -> list[types.Part]:

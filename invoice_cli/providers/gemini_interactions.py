@@ -8,6 +8,7 @@ from invoice_cli.outcome import Usage
 from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stopped_early
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.providers.google_client import google_client
+from invoice_cli.providers.history import History, retell
 from invoice_cli.providers.policy import within
 from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.text import compact_json
@@ -21,16 +22,14 @@ class Adapter(Conversation):
         self._unanswered = 0
 
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
-        chain: dict[str, Any] = {"previous_interaction_id": self.history[-1]} if self.history else {}
         self._unanswered += 1
         try:
             interaction: Any = self._interactions.create(
                 model=self.settings.model,
                 system_instruction=instructions,
-                input=_input(message),
                 tools=declared_for("gemini-interactions"),
                 automatic_continuation=False,
-                **chain,
+                **_new_input(self.history, message),
             )
         except Exception as error:
             # After a timeout the request may yet be stored, under an id that never reached us.
@@ -50,7 +49,7 @@ class Adapter(Conversation):
             raise stopped_early("requires_action without a call")
         parts = [part for step in steps if step.type == "model_output" for part in step.content or ()]
         text = "".join(part.text for part in parts if part.type == "text")
-        return Reply(text.strip(), calls, (interaction.id,))
+        return Reply(text.strip(), calls, model=interaction.model, original=interaction.id)
 
     def close(self, patience: float) -> str | None:
         deadline, left = time.monotonic() + patience, []
@@ -64,6 +63,15 @@ class Adapter(Conversation):
         if left:
             return f"Could not delete these interactions, so Google still stores them: {', '.join(left)}."
         return "Google may still store a request that got no reply." if self._unanswered else None
+
+
+def _new_input(history: History, message: Message) -> dict[str, Any]:
+    """A chain that awaits results, or holds forgotten questions, is left. A new one is told what is remembered."""
+    if history.is_resumable:
+        return {"previous_interaction_id": history.replies[-1].original, "input": _input(message)}
+    if history.questions:
+        return {"input": f"{retell(*history.questions)}\n\n{message}"}
+    return {"input": message}
 
 
 def _input(message: Message) -> Any:

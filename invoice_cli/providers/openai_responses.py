@@ -2,13 +2,13 @@
 
 import json
 from functools import cache
-from typing import Any
 
 import openai
 
 from invoice_cli.outcome import Usage
 from invoice_cli.providers import NO_KEY, Conversation, Message, Reply, ToolCall, stopped_early
 from invoice_cli.providers.declarations import declared_for
+from invoice_cli.providers.history import History
 from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.providers.transport import http_client
 from invoice_cli.text import compact_json
@@ -33,11 +33,10 @@ class Adapter(Conversation):
         self._client = _client(settings)
 
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
-        items: list[Any] = [*self.history, *_input_items(message)]
         body = {
             "model": self.settings.model,
             "instructions": instructions,
-            "input": items,
+            "input": [*_replayed(self.history), *_input_items(message)],
             "tools": declared_for("openai"),
             "store": False,
             "include": ["reasoning.encrypted_content"],
@@ -57,7 +56,23 @@ class Adapter(Conversation):
             for item in output
             if item["type"] == "function_call"
         ]
-        return Reply(_answer(output), calls, (*items, *output))
+        return Reply(
+            text=_answer(output),
+            calls=calls,
+            model=response.get("model"),
+            original=output,
+            prompt_tokens=counts.get("input_tokens") or 0,
+            cached_tokens=(counts.get("input_tokens_details") or {}).get("cached_tokens") or 0,
+        )
+
+
+def _replayed(history: History) -> list[Json]:
+    items = []
+    for exchange in history.exchanges:
+        items += _input_items(exchange.message)
+        if exchange.reply:
+            items += exchange.reply.original
+    return items
 
 
 def _input_items(message: Message) -> list[Json]:

@@ -10,6 +10,7 @@ from invoice_cli import limits
 from invoice_cli.errors import ProviderError
 from invoice_cli.outcome import Observer, Usage
 from invoice_cli.providers import Conversation, MalformedCall, Message, Reply
+from invoice_cli.providers.cut_prompts import require_whole_prompt
 from invoice_cli.providers.faults import diagnose
 
 T = TypeVar("T")
@@ -40,7 +41,9 @@ def send(conversation: Conversation, instructions: str, message: Message, usage:
             sleep(pause)
         else:
             _require_usable(reply)
-            conversation.history = reply.history
+            if settings.base_url:  # the providers themselves refuse a prompt that is too long
+                require_whole_prompt(conversation.history, message, reply)
+            conversation.history = conversation.history.adding(message, reply)
             return reply
 
 

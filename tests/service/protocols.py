@@ -181,6 +181,7 @@ class Interactions:
         self.stored[name] = (self.read(body), calls)
         return {
             "id": name,
+            "model": body["model"],
             "status": "requires_action" if calls else "completed",
             "steps": [{"type": "thought", "signature": "c2ln"}, *steps],
             "usage": {"total_input_tokens": 100, "total_output_tokens": 20, "total_thought_tokens": 10},

@@ -1,0 +1,19 @@
+"""Talks to the loopback service through an adapter alone, with no loop or books."""
+
+from invoice_cli.cli.model_settings import model_settings
+from invoice_cli.cli.settings import Settings
+from invoice_cli.outcome import Observer, Usage
+from invoice_cli.providers.policy import send
+from invoice_cli.providers.start import start_conversation
+
+
+def start(**flags):
+    return start_conversation(model_settings(Settings(flags)))
+
+
+def say(conversation, message):
+    return send(conversation, "Answer questions about invoices.", message, Usage(), Observer())
+
+
+def results_of(reply, **result):
+    return [(call, {"ok": True, **result}) for call in reply.calls]
