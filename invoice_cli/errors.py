@@ -28,6 +28,8 @@ class UsageError(Failure):
 
 class DataError(Failure):
     exit_code, status = 3, "data_error"
+    # For a client that may pass it to a model, so it holds no row, value or path.
+    summary = "The books cannot be read as they stand. Run `invoice setup` in a terminal to see why."
 
 
 class ProviderError(Failure):

@@ -46,6 +46,14 @@ def source(settings: Settings) -> Source:
     )
 
 
+def settings_file(settings: Settings) -> Path | None:
+    """The invoice.toml in force."""
+    named = settings.get("data", _path)
+    if named and named.suffix == ".toml":
+        return named
+    return Path("invoice.toml") if Path("invoice.toml").is_file() else None
+
+
 def today(settings: Settings) -> date:
     return settings.get("today", _date) or date.today()
 

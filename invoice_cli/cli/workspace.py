@@ -8,13 +8,12 @@ from typing import Any
 from invoice_cli.cli import book_settings
 from invoice_cli.cli.settings import Settings
 from invoice_cli.ledger.records import Ledger
-from invoice_cli.reading import SAMPLE, load
+from invoice_cli.reading import load
 from invoice_cli.render import terminal
 from invoice_cli.tools import books_for_model
 from invoice_cli.tools.base import Books
 
 SAMPLE_NOTICE = "The sample invoices are answering. Name your own file with --data."
-_SLOW_BYTES = 500_000  # well under what any format loads in a second
 
 
 class Workspace:
@@ -22,14 +21,17 @@ class Workspace:
         self.settings = Settings(flags)
         terminal.hide(self.settings.keys())
         self.source = book_settings.source(self.settings)
-        self.is_sample = self.source.path.resolve() == SAMPLE.resolve()
+        self.settings_file = book_settings.settings_file(self.settings)
+        self.is_sample = self.source.is_sample
+        self.data_name = self.source.name
         self._open_books = open_books
         self._books: Books | None = None
         self._stamp: object = None
 
     def books(self) -> Books:
         """The same object for as long as its results hold."""
-        today, stamp = book_settings.today(self.settings), self.source.stamp()
+        self.source = book_settings.source(self.settings)  # invoice.toml may have changed too
+        today, stamp = book_settings.today(self.settings), (self.source, self.source.stamp())
         if self._books is None or stamp != self._stamp:
             self._books = None  # a file that has gone bad must not leave its old figures answering
             self._books, self._stamp = self._open_books(self._load(), today), stamp
@@ -38,11 +40,11 @@ class Workspace:
         return self._books
 
     def _load(self) -> Ledger:
-        path = self.source.path
-        is_slow = not path.is_file() or path.stat().st_size > _SLOW_BYTES
-        with terminal.spinner(f"Reading {path.name}", shown=is_slow):
+        with terminal.spinner("Reading the books", shown=self.source.is_slow):
             ledger = load(self.source)
-        for warning in [SAMPLE_NOTICE] * self.is_sample + ledger.reading.warnings:
+        if self.is_sample:
+            terminal.warn(SAMPLE_NOTICE)
+        for warning in ledger.reading.warnings:
             terminal.warn(warning)
         return ledger
 

@@ -27,6 +27,19 @@ class Source:
     columns: dict[str, str] = field(default_factory=dict)
     sheet: str | None = None
 
+    @property
+    def name(self) -> str:
+        return str(self.path)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.path.resolve() == SAMPLE.resolve()
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether reading may take long enough to show a spinner."""
+        return not self.path.is_file() or self.path.stat().st_size > 500_000
+
     def stamp(self) -> tuple[int, ...] | None:
         """Differs once the file has changed. A pipe can be read only once, so it never does."""
         if not self.path.is_file():
