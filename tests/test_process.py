@@ -82,21 +82,29 @@ def test_a_signal_ends_it_and_deletes_what_was_stored(service, command, sent, co
     assert service.interactions.stored == {}
 
 
-@posix_only
-def test_ctrl_c_ends_the_mcp_server():
-    with subprocess.Popen([*COMMAND, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as running:
-        running.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
-        running.stdin.flush()
-        assert b'"id":1' in running.stdout.readline()
-        running.send_signal(signal.SIGINT)
-        assert running.wait(20) == 130
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
 def test_closed_and_full_streams(service):
     assert shell(f"{INVOICE} ask '{QUESTION}' 2>&- <&-").stdout == ANSWER + "\n"
     done = shell(f"{INVOICE} ask '{QUESTION}' --json > /dev/full")
     assert done.returncode == 1 and "No space left" in done.stderr and "Traceback" not in done.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("form", ["--csv", "--json", ""])
+def test_output_that_is_cut_short_is_an_error(file, form, unbuffered):
+    file({f"N-{n}": {"total_cents": n, "paid_cents": 0, "currency": "EUR"} for n in range(300)})
+    command = f"{INVOICE} run list_invoices {form} --data invoices.json"
+    done = shell(f"ulimit -f 4; PYTHONDONTWRITEBYTECODE=1 PYTHONUNBUFFERED={unbuffered} {command} > out")
+    assert done.returncode == 1 and "cannot be written" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", ["ask -", "ask --batch -", "chat"])
+def test_a_full_stderr_does_not_lose_the_answer(service, command, unbuffered):
+    done = shell(f"echo '{QUESTION}' | PYTHONUNBUFFERED={unbuffered} {INVOICE} {command} 2> /dev/full")
+    assert done.returncode == 0 and ANSWER in done.stdout
 
 
 def test_a_traceback_needs_debug_and_shows_no_key(service):

@@ -22,10 +22,28 @@ _SHORTEST_KEY = 8
 _keys: set[str] = set()
 
 
+class _ForgivingStream(io.TextIOWrapper):
+    """Drops what cannot be written, so that a full or closed stderr costs the trace and not the answer."""
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            super().flush()
+
+
 def prepare() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED a short write passes for a whole one. A buffer writes the rest or raises.
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.buffer), sys.stdout.encoding)
+    if sys.stderr is sys.__stderr__ and isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr = _ForgivingStream(sys.stderr.buffer, sys.stderr.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -73,11 +91,7 @@ def write_raw(text: str) -> bool:
 def make_console(**options: Any) -> "Console":
     from rich.console import Console
 
-    class Unbreakable(Console):
-        def on_broken_pipe(self) -> None:
-            self.quiet = True  # rich would exit, and lose the answer along with the trace
-
-    return Unbreakable(markup=False, emoji=False, highlight=False, **options)
+    return Console(markup=False, emoji=False, highlight=False, **options)
 
 
 @cache
@@ -113,6 +127,5 @@ def spinner(text: str, *, shown: bool = True) -> AbstractContextManager[object]:
 def _say(label: str, style: str, message: str) -> None:
     if sys.stderr.isatty():
         note((label, style), (message, ""))
-        return
-    with suppress(OSError):  # a script does not wait for rich to load
+    else:  # a script does not wait for rich to load
         print(label + safe(message).replace("\n", "\\n"), file=sys.stderr, flush=True)
