@@ -1,8 +1,12 @@
 import asyncio
+import json
 import os
+import signal
+import subprocess
 import sys
 
-from mcp import Client, StdioServerParameters
+import pytest
+from mcp import Client, MCPError, StdioServerParameters, types
 
 from invoice_cli.tools import TOOLS
 from tests.conftest import COMMAND
@@ -42,6 +46,53 @@ def test_the_file_is_read_again_when_it_changes(file):
         assert (await get())["outstanding"] == "5.00"
 
     session(use, "--data", str(file("Invoice,Total,Paid\nA-1,9.00,0.00")))
+
+
+def test_an_unknown_tool_is_a_protocol_error_and_a_bad_argument_is_not():
+    async def use(client):
+        with pytest.raises(MCPError, match="Did you mean aging") as raised:
+            await client.call_tool("ageing", {})
+        assert raised.value.code == types.INVALID_PARAMS
+        assert (await client.call_tool("aging", {"bogus": 1})).is_error
+
+    session(use)
+
+
+def request(server, method, **params):
+    server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}) + "\n")
+    server.stdin.flush()
+    return server.stdout.readline()
+
+
+def started(*arguments, **options):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    server = subprocess.Popen([*COMMAND, "mcp", *arguments], text=True, **pipes, **options)
+    client = {"name": "test", "version": "1"}
+    assert '"result"' in request(server, "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
+    return server
+
+
+@pytest.mark.parametrize("spoiled", ["Invoice,Total,Paid\nA-1,private words,0.00", None])
+def test_an_error_tells_the_client_no_row_or_path(file, spoiled):
+    books = file("Invoice,Total,Paid\nA-1,9.00,0.00", "private.csv")
+    with started("--data", books) as server:
+        if spoiled:
+            books.write_text(spoiled)
+        else:
+            books.unlink()
+        reply = request(server, "tools/call", name="aging", arguments={})
+        _, log = server.communicate(timeout=20)
+    assert "data_error" in reply and "private" not in reply and books.parent.name not in reply
+    assert "private" in log
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_ends_the_server(name):
+    number = getattr(signal, name)
+    with started(preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as server:
+        server.send_signal(number)
+        assert server.wait(20) == 128 + number
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(invoice, monkeypatch):
