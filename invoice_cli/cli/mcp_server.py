@@ -13,7 +13,7 @@ from mcp.server.stdio import stdio_server
 
 from invoice_cli import __version__, prompt
 from invoice_cli.cli.workspace import SAMPLE_NOTICE, Workspace, collect_garbage_from_now_on
-from invoice_cli.errors import as_failure, did_you_mean
+from invoice_cli.errors import DataError, as_failure, did_you_mean
 from invoice_cli.render import terminal
 from invoice_cli.text import compact_json, excerpt
 from invoice_cli.tools import TOOLS, dispatch
@@ -23,7 +23,6 @@ from invoice_cli.tools.schema import declaration
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
-_UNREADABLE = "The books can no longer be read. The user can see why by running `invoice describe_ledger` on them."
 
 
 def serve(flags: Mapping[str, Any]) -> int:
@@ -88,5 +87,6 @@ def _result(workspace: Workspace, tool: str, arguments: Json) -> Json:
         # The full text may quote a row or a path, and what the client is told goes on to a model.
         failure = as_failure(error)
         terminal.fail(failure)
-        return ToolError(failure.status, _UNREADABLE).result
+        summary = failure.summary if isinstance(failure, DataError) else DataError.summary
+        return ToolError(failure.status, summary).result
     return dispatch(books, tool, arguments).result
