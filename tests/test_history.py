@@ -1,5 +1,7 @@
 """What a conversation remembers. The service fixture fails a test whose request a real service would refuse."""
 
+import time
+
 import pytest
 
 from invoice_cli.providers.history import KEPT_CHARS, KEPT_QUESTIONS
@@ -79,3 +81,23 @@ def test_restoring_the_history_undoes_a_question_and_the_forgetting(service, pro
 def test_a_reply_names_its_model(service, provider):
     conversation = start()
     assert say(conversation, "Well?").model == conversation.settings.model
+
+
+def test_a_long_chat_deletes_its_forgotten_interactions_as_it_goes(service):
+    conversation = start(provider="gemini-interactions")
+    for number in range(30):
+        answer_by_model(conversation, f"Question {number}?")
+    deadline = time.monotonic() + 20
+    while len(service.interactions.stored) > KEPT_QUESTIONS + 2 and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert len(service.interactions.stored) == KEPT_QUESTIONS + 2
+    assert conversation.close(5) is None and service.interactions.stored == {}
+
+
+def test_a_deletion_that_failed_is_reported_and_tried_again(service):
+    conversation = start(provider="gemini-interactions")
+    stored = say(conversation, "Well?").original
+    service.delete_status = 500
+    assert stored in conversation.close(5)
+    service.delete_status = 200
+    assert conversation.close(5) is None and service.interactions.stored == {}

@@ -13,6 +13,7 @@ from invoice_cli.text import decode, excerpt
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
+_OUR_VARIABLE = r"INVOICE_CLI_\w+|\w+_API_KEY|\w+_BASE_URL|GOOGLE_GENAI_USE_\w+"
 
 
 class Settings:
@@ -31,7 +32,11 @@ class Settings:
         return [value for layer in layers for name, value in layer.items() if name.endswith("_API_KEY")]
 
     def lookup(self, *names: str) -> str | None:
-        return next((layer[n] for layer in (self.shell, self.file) for n in names if n in layer), None)
+        for layer in (self.shell, self.file):
+            for name in names:
+                if name in layer:
+                    return layer[name]
+        return None
 
     def get(self, option: str, parse: Callable[[str], T]) -> T | None:
         flag, variable = self.flags.get(option), f"INVOICE_CLI_{option.upper()}"
@@ -64,7 +69,7 @@ def _read_env_file(path: Path, *, required: bool) -> dict[str, str]:
     lines = list(parse_stream(io.StringIO(text, newline=None)))
     for line in lines:
         # The file may serve other programs too, so only a broken setting of ours is an error.
-        if line.error and (name := re.search(r"INVOICE_CLI_\w+|\w+_API_KEY|\w+_BASE_URL", line.original.string)):
+        if line.error and (name := re.search(_OUR_VARIABLE, line.original.string)):
             raise UsageError(f"{path} cannot be read at {name[0]}.", "Look for a quotation mark that is not closed.")
     return _filled({line.key: line.value for line in lines if line.key})
 

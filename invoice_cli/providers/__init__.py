@@ -2,14 +2,12 @@
 
 from abc import ABC, abstractmethod
 
-from invoice_cli.errors import ProviderError
 from invoice_cli.outcome import Usage
 from invoice_cli.providers.history import History
 from invoice_cli.providers.messages import Message, Reply, Results, ToolCall
 from invoice_cli.providers.settings import ModelSettings
-from invoice_cli.text import excerpt
 
-__all__ = ["Conversation", "Message", "Reply", "Results", "ToolCall"]
+__all__ = ["Conversation", "Message", "NoAnswer", "Reply", "Results", "ToolCall"]
 
 # Sent where a custom base URL needs no key, so that an SDK does not go looking for one.
 NO_KEY = "none"
@@ -19,6 +17,7 @@ class Conversation(ABC):
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.history = History()
+        self.effort = settings.effort_to_send
 
     @abstractmethod
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
@@ -36,23 +35,18 @@ class Conversation(ABC):
         return None
 
 
-class MalformedCall(ProviderError):
-    def __init__(self) -> None:
-        super().__init__("The model twice made a malformed function call.", "Rephrase, or try another --model.")
+class NoAnswer(Exception):
+    """A successful HTTP reply that holds no answer, with the provider's own reason and message."""
 
+    def __init__(self, reason: str, message: str | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.message = message or ""
 
-class Overloaded(ProviderError):
-    """A passing fault reported inside a successful HTTP reply."""
-
-
-def stopped_early(reason: object) -> ProviderError:
-    """The failure for a reply that ended for any reason other than being complete."""
-    name = excerpt(str(reason), 200)
-    words = name.lower()
-    if "malformed_function_call" in words or "unexpected_tool_call" in words:
-        return MalformedCall()
-    if any(word in words for word in ("server_error", "rate_limit", "unavailable", "api_error", "overloaded")):
-        return Overloaded(f"The provider failed ({name}).", "Try again in a moment.")
-    if any(word in words for word in ("safety", "filter", "block", "prohibited", "spii", "recitation", "refus")):
-        return ProviderError(f"The provider refused to answer ({name}).", "Rephrase the question.")
-    return ProviderError(f"The reply was cut off ({name}).", "Ask again, or ask a narrower question.")
+    @classmethod
+    def from_error(cls, error: object) -> "NoAnswer":
+        if not isinstance(error, dict):
+            return cls("error", str(error))
+        code = error.get("code") or error.get("type") or "error"
+        reason = f"HTTP {code}" if str(code).isdigit() else str(code)
+        return cls(reason, str(error.get("message") or ""))

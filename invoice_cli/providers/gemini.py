@@ -3,7 +3,7 @@
 from google.genai import types
 
 from invoice_cli.outcome import Usage
-from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stopped_early
+from invoice_cli.providers import Conversation, Message, NoAnswer, Reply, ToolCall
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.providers.google_client import google_client
 from invoice_cli.providers.history import History, retell
@@ -23,27 +23,39 @@ class Adapter(Conversation):
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
             automatic_continuation=False,
         )
+        if self.effort:
+            config.thinking_config = types.ThinkingConfig(thinking_level=types.ThinkingLevel(self.effort.upper()))
         response = self._models.generate_content(model=self.settings.model, contents=contents, config=config)
         counts = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
         usage.add(counts.prompt_token_count, counts.candidates_token_count, counts.thoughts_token_count)
-        if response.prompt_feedback and (blocked := response.prompt_feedback.block_reason):
-            raise stopped_early(f"prompt blocked: {blocked.value}")
-        if not response.candidates:
-            return Reply("", [])
-        candidate = response.candidates[0]
-        if candidate.finish_reason != types.FinishReason.STOP:
-            raise stopped_early(candidate.finish_reason.value if candidate.finish_reason else "no finish reason")
-        parts = (candidate.content and candidate.content.parts) or []
-        calls = [ToolCall(c.id, c.name or "", c.args or {}) for part in parts if (c := part.function_call)]
+        content = _finished_content(response)
+        parts = content.parts or []
         text = "".join(part.text for part in parts if part.text and not part.thought)
         return Reply(
             text=text.strip(),
-            calls=calls,
+            calls=[_call(part.function_call) for part in parts if part.function_call],
             model=response.model_version,
-            original=candidate.content,
+            original=content,
             prompt_tokens=counts.prompt_token_count or 0,
             cached_tokens=counts.cached_content_token_count or 0,
         )
+
+
+def _finished_content(response: types.GenerateContentResponse) -> types.Content:
+    if (feedback := response.prompt_feedback) and feedback.block_reason:
+        raise NoAnswer("prompt_blocked", feedback.block_reason_message or feedback.block_reason.value)
+    if not response.candidates:
+        return types.Content()
+    candidate = response.candidates[0]
+    if candidate.finish_reason is None:
+        raise NoAnswer("unfinished")
+    if candidate.finish_reason != types.FinishReason.STOP:
+        raise NoAnswer(candidate.finish_reason.value, candidate.finish_message)
+    return candidate.content or types.Content()
+
+
+def _call(call: types.FunctionCall) -> ToolCall:
+    return ToolCall(call.id, call.name or "", call.args or {})
 
 
 def _contents(history: History, message: Message) -> list[types.Content]:

@@ -1,71 +1,86 @@
-"""Gemini's Interactions API, chained by id. Google stores a chain, so closing deletes it."""
+"""Gemini's Interactions API, chained by id. Google stores a chain, so it is deleted once it is not needed."""
 
-import time
-from functools import partial
 from typing import Any
 
+import httpx2
+
 from invoice_cli.outcome import Usage
-from invoice_cli.providers import Conversation, Message, Reply, ToolCall, stopped_early
+from invoice_cli.providers import Conversation, Message, NoAnswer, Reply, ToolCall
 from invoice_cli.providers.declarations import declared_for
+from invoice_cli.providers.faults import causes
 from invoice_cli.providers.google_client import google_client
 from invoice_cli.providers.history import History, retell
-from invoice_cli.providers.policy import within
 from invoice_cli.providers.settings import ModelSettings
+from invoice_cli.providers.stored_interactions import StoredInteractions
 from invoice_cli.text import compact_json
+from invoice_cli.tools.base import Json
+
+# After these the request may be stored, under an id that never reached us.
+_REPLY_WAS_LOST = (httpx2.ReadTimeout, httpx2.ReadError, httpx2.RemoteProtocolError)
 
 
 class Adapter(Conversation):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
         self._interactions = google_client(settings).interactions
-        self._stored: list[str] = []  # rolled-back turns too, which the history forgets
+        self._stored = StoredInteractions(self._interactions.delete)
         self._unanswered = 0
 
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
-        self._unanswered += 1
-        try:
-            interaction: Any = self._interactions.create(
-                model=self.settings.model,
-                system_instruction=instructions,
-                tools=declared_for("gemini-interactions"),
-                automatic_continuation=False,
-                **_new_input(self.history, message),
-            )
-        except Exception as error:
-            # After a timeout the request may yet be stored, under an id that never reached us.
-            self._unanswered -= "Timeout" not in type(error).__name__
-            raise
-        self._unanswered -= 1
-        if interaction.id:
-            self._stored.append(interaction.id)
+        body = {
+            "model": self.settings.model,
+            "system_instruction": instructions,
+            "tools": declared_for("gemini-interactions"),
+            **_new_input(self.history, message),
+        }
+        if self.effort:
+            body["generation_config"] = {"thinking_level": self.effort}
+        interaction = self._create(body)
         if counts := interaction.usage:
             usage.add(counts.total_input_tokens, counts.total_output_tokens, counts.total_thought_tokens)
-        if interaction.status not in ("completed", "requires_action"):
-            codes = ", ".join(str(error.code) for error in interaction.errors or ())
-            raise stopped_early(codes or interaction.status)
-        steps = interaction.steps or []
-        calls = [ToolCall(s.id, s.name, s.arguments or {}) for s in steps if s.type == "function_call"]
-        if interaction.status == "requires_action" and not calls:
-            raise stopped_early("requires_action without a call")
-        parts = [part for step in steps if step.type == "model_output" for part in step.content or ()]
-        text = "".join(part.text for part in parts if part.type == "text")
-        return Reply(text.strip(), calls, model=interaction.model, original=interaction.id)
+        return _reply(interaction)
+
+    def forget_old_questions(self) -> None:
+        # What is forgotten now is deleted next time, since a failed question brings it back.
+        self._stored.start_deleting(keep={reply.original for reply in self.history.replies})
+        super().forget_old_questions()
 
     def close(self, patience: float) -> str | None:
-        deadline, left = time.monotonic() + patience, []
-        while self._stored:
-            stored = self._stored.pop()
-            try:
-                within(max(0.0, deadline - time.monotonic()), partial(self._interactions.delete, stored))
-            except Exception as error:
-                if getattr(error, "status_code", None) != 404:
-                    left.append(stored)
-        if left:
+        if left := self._stored.delete_all(patience):
             return f"Could not delete these interactions, so Google still stores them: {', '.join(left)}."
         return "Google may still store a request that got no reply." if self._unanswered else None
 
+    def _create(self, body: Json) -> Any:
+        self._unanswered += 1
+        try:
+            interaction: Any = self._interactions.create(**body, automatic_continuation=False)
+        except Exception as error:
+            if not any(isinstance(cause, _REPLY_WAS_LOST) for cause in causes(error)):
+                self._unanswered -= 1
+            raise
+        if interaction.id:
+            self._stored.add(interaction.id)
+        self._unanswered -= 1
+        return interaction
 
-def _new_input(history: History, message: Message) -> dict[str, Any]:
+
+def _reply(interaction: Any) -> Reply:
+    if not interaction.status:
+        raise ValueError("not an interaction")
+    if interaction.status not in ("completed", "requires_action"):
+        if interaction.errors:
+            raise NoAnswer.from_error(interaction.errors[0].model_dump())
+        raise NoAnswer(interaction.status)
+    steps = interaction.steps or []
+    calls = [ToolCall(step.id, step.name, step.arguments or {}) for step in steps if step.type == "function_call"]
+    if interaction.status == "requires_action" and not calls:
+        raise NoAnswer("requires_action", "it holds no call")
+    parts = [part for step in steps if step.type == "model_output" for part in step.content or ()]
+    text = "".join(part.text for part in parts if part.type == "text")
+    return Reply(text.strip(), calls, model=interaction.model, original=interaction.id)
+
+
+def _new_input(history: History, message: Message) -> Json:
     """A chain that awaits results, or holds forgotten questions, is left. A new one is told what is remembered."""
     if history.is_resumable:
         return {"previous_interaction_id": history.replies[-1].original, "input": _input(message)}

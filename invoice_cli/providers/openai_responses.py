@@ -6,11 +6,11 @@ from functools import cache
 import openai
 
 from invoice_cli.outcome import Usage
-from invoice_cli.providers import NO_KEY, Conversation, Message, Reply, ToolCall, stopped_early
+from invoice_cli.providers import NO_KEY, Conversation, Message, NoAnswer, Reply, ToolCall
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.providers.history import History
 from invoice_cli.providers.settings import ModelSettings
-from invoice_cli.providers.transport import http_client
+from invoice_cli.providers.transport import http_client, root_url
 from invoice_cli.text import compact_json
 from invoice_cli.tools.base import Json
 
@@ -20,7 +20,7 @@ def _client(settings: ModelSettings) -> openai.OpenAI:
     return openai.OpenAI(
         api_key=settings.key or NO_KEY,
         # Named outright, since the SDK would keep an empty OPENAI_BASE_URL.
-        base_url=settings.base_url or "https://api.openai.com/v1",
+        base_url=root_url(settings.base_url or "https://api.openai.com/v1", "/responses"),
         timeout=settings.timeout,
         max_retries=0,
         http_client=http_client(settings),
@@ -33,7 +33,7 @@ class Adapter(Conversation):
         self._client = _client(settings)
 
     def request(self, instructions: str, message: Message, usage: Usage) -> Reply:
-        body = {
+        body: Json = {
             "model": self.settings.model,
             "instructions": instructions,
             "input": [*_replayed(self.history), *_input_items(message)],
@@ -41,24 +41,17 @@ class Adapter(Conversation):
             "store": False,
             "include": ["reasoning.encrypted_content"],
         }
+        if self.effort:
+            body["reasoning"] = {"effort": self.effort}
         # The raw reply is what gets replayed. `client.responses` would also load every streaming type.
         response = json.loads(self._client.post("/responses", body=body, cast_to=bytes))
         counts = response.get("usage") or {}
         usage.add(counts.get("input_tokens"), counts.get("output_tokens"))
-        if response["status"] != "completed":
-            error, details = response.get("error") or {}, response.get("incomplete_details") or {}
-            raise stopped_early(error.get("code") or details.get("reason") or response["status"])
+        _require_complete(response)
         output = response["output"]
-        if any(item.get("status") == "incomplete" for item in output):
-            raise stopped_early("incomplete")
-        calls = [
-            ToolCall(item["call_id"], str(item["name"]), item["arguments"])
-            for item in output
-            if item["type"] == "function_call"
-        ]
         return Reply(
             text=_answer(output),
-            calls=calls,
+            calls=_calls(output),
             model=response.get("model"),
             original=output,
             prompt_tokens=counts.get("input_tokens") or 0,
@@ -83,12 +76,28 @@ def _input_items(message: Message) -> list[Json]:
     ]
 
 
+def _require_complete(response: Json) -> None:
+    if response.get("error"):
+        raise NoAnswer.from_error(response["error"])
+    if response["status"] != "completed":
+        raise NoAnswer((response.get("incomplete_details") or {}).get("reason") or response["status"])
+    if any(item.get("status") == "incomplete" for item in response["output"]):
+        raise NoAnswer("incomplete")
+
+
+def _calls(output: list[Json]) -> list[ToolCall]:
+    calls = [item for item in output if item["type"] == "function_call"]
+    return [ToolCall(call["call_id"], str(call["name"]), call["arguments"]) for call in calls]
+
+
 def _answer(output: list[Json]) -> str:
     messages = [item for item in output if item["type"] == "message"]
     if any(part["type"] == "refusal" for item in messages for part in item["content"]):
-        raise stopped_early("refusal")
+        raise NoAnswer("refusal")
     final = [item for item in messages if item.get("phase") == "final_answer"]
-    return "\n".join(
-        "".join(part["text"] for part in item["content"] if part["type"] == "output_text")
-        for item in final or [item for item in messages if not item.get("phase")]
-    ).strip()
+    unphased = [item for item in messages if not item.get("phase")]
+    return "\n".join(_text(message) for message in final or unphased).strip()
+
+
+def _text(message: Json) -> str:
+    return "".join(part["text"] for part in message["content"] if part["type"] == "output_text")

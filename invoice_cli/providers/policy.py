@@ -1,69 +1,84 @@
 """One policy for every provider: a deadline on each request, and which failures get another try."""
 
-from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
+from functools import partial
 from time import sleep
-from typing import TypeVar
 
 from invoice_cli import limits
 from invoice_cli.errors import ProviderError
 from invoice_cli.outcome import Observer, Usage
-from invoice_cli.providers import Conversation, MalformedCall, Message, Reply
+from invoice_cli.providers import Conversation, Message, Reply
+from invoice_cli.providers.background import in_background
 from invoice_cli.providers.cut_prompts import require_whole_prompt
-from invoice_cli.providers.faults import diagnose
+from invoice_cli.providers.faults import Fault, diagnose
+from invoice_cli.providers.known_faults import Retry
 
-T = TypeVar("T")
-_BACKOFF_SECONDS = (0.5, 1.0)
+_PAUSES_SECONDS = (0.5, 1.0)
 
 
 def send(conversation: Conversation, instructions: str, message: Message, usage: Usage, observer: Observer) -> Reply:
-    settings = conversation.settings
-    backoff, may_retry_call = list(_BACKOFF_SECONDS), True
+    """Returns a usable reply, which is then part of the history, or raises ProviderError."""
+    retries = _Retries(conversation, observer)
     while True:
-        try:
-            with observer.waiting(f"Asking {settings.model}"):
-                reply = within(settings.timeout, lambda: conversation.request(instructions, message, usage))
-        except MalformedCall:
-            if not may_retry_call:
-                raise
-            may_retry_call = False
-            observer.warn("The model made a malformed function call. Trying once more.")
-        except Exception as error:
-            fault = diagnose(error, settings)
-            if not fault.passing or not backoff:
-                raise fault.failure from (None if fault.failure is error else error)
-            pause = backoff.pop(0)
-            pause = pause if fault.wait is None else fault.wait
-            if pause > limits.RETRY_WAIT_SECONDS:
-                raise ProviderError(fault.failure.cause, f"It asks you to wait {pause:.0f} s.") from error
-            observer.warn(f"{fault.failure.cause} Retrying in {pause:g} s.")
-            sleep(pause)
-        else:
-            _require_usable(reply)
-            if settings.base_url:  # the providers themselves refuse a prompt that is too long
-                require_whole_prompt(conversation.history, message, reply)
-            conversation.history = conversation.history.adding(message, reply)
-            return reply
+        with observer.waiting(f"Asking {conversation.settings.model}"):
+            attempt = _try_once(conversation, instructions, message, usage)
+        if isinstance(attempt, Reply):
+            _require_few_calls(attempt)
+            conversation.history = conversation.history.adding(message, attempt)
+            return attempt
+        retries.prepare_or_give_up(attempt)
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
-    """The SDKs time each read, not the request, so a trickling reply would never end. A thread can be left."""
-    future: Future[T] = Future()
+def _try_once(conversation: Conversation, instructions: str, message: Message, usage: Usage) -> Reply | Fault:
+    settings = conversation.settings
+    # The SDKs time each read, not the request, so a trickling reply would never end. A thread can be left.
+    request = in_background(partial(conversation.request, instructions, message, usage))
+    try:
+        reply = request.result(settings.timeout)
+    except Exception as error:
+        fault = diagnose(error, settings)
+        fault.failure.__cause__ = error
+        return fault
+    if settings.base_url:  # the providers themselves refuse a prompt that is too long
+        require_whole_prompt(conversation.history, message, reply)
+    if reply.calls or reply.text:
+        return reply
+    # Gemini now and then says nothing after a result.
+    retry = Retry.NEVER if isinstance(message, str) else Retry.ONCE
+    return Fault(ProviderError("The reply was empty.", "Ask again, or try another --model."), retry)
 
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
 
-    Thread(target=run, daemon=True).start()
-    return future.result(seconds)
-
-
-def _require_usable(reply: Reply) -> None:
-    if not reply.calls and not reply.text.strip():
-        raise ProviderError("The reply was empty.", "Ask again, or try another --model.")
+def _require_few_calls(reply: Reply) -> None:
     if len(reply.calls) > limits.CALLS_PER_TURN:
         cause = f"The model made {len(reply.calls)} calls in one turn; the limit is {limits.CALLS_PER_TURN}."
         raise ProviderError(cause, "Ask a narrower question.")
+
+
+class _Retries:
+    """The further tries that one message has left."""
+
+    def __init__(self, conversation: Conversation, observer: Observer) -> None:
+        self._conversation = conversation
+        self._observer = observer
+        self._pauses = list(_PAUSES_SECONDS)
+        self._may_try_once_more = True
+
+    def prepare_or_give_up(self, fault: Fault) -> None:
+        conversation = self._conversation
+        if fault.retry is Retry.AFTER_A_PAUSE and self._pauses:
+            self._pause(fault)
+        elif fault.retry is Retry.ONCE and self._may_try_once_more:
+            self._may_try_once_more = False
+            self._observer.warn(f"{fault.failure.cause} Trying once more.")
+        elif fault.retry is Retry.WITHOUT_EFFORT and conversation.effort and not conversation.settings.effort:
+            conversation.effort = None  # it was our choice, and another model answers to the default one's name
+        else:
+            raise fault.failure
+
+    def _pause(self, fault: Fault) -> None:
+        usual = self._pauses.pop(0)
+        seconds = usual if fault.requested_wait is None else fault.requested_wait
+        if seconds > limits.RETRY_WAIT_SECONDS:
+            advice = f"It asks you to wait {seconds:.0f} s."
+            raise ProviderError(fault.failure.cause, advice) from fault.failure.__cause__
+        self._observer.warn(f"{fault.failure.cause} Retrying in {seconds:g} s.")
+        sleep(seconds)

@@ -64,7 +64,7 @@ class Service(ThreadingHTTPServer):
         self.requests.append(request)
         if request.method == "DELETE":
             if self.delete_status == 200:
-                self.interactions.stored.pop(request.path.rpartition("/")[2], None)
+                self.interactions.stored.pop(request.path.split("?")[0].rpartition("/")[2], None)
             return Raw(self.delete_status, {})
         protocol = next(p for ending, p in self.protocols.items() if request.path.split("?")[0].endswith(ending))
         turn = protocol.read(request.body)
