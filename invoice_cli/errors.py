@@ -1,6 +1,6 @@
 """The ways a command can fail, each with its exit code and the user's next step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 TOOL_FAILED = 7
 
@@ -8,6 +8,7 @@ TOOL_FAILED = 7
 class Failure(Exception):
     exit_code: int
     status: str
+    details: Sequence[str] = ()  # further lines, between the cause and the advice
 
     def __init__(self, cause: str, advice: str = "") -> None:
         super().__init__(cause)
@@ -15,7 +16,7 @@ class Failure(Exception):
         self.advice = advice
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.advice}".strip()
+        return " ".join([self.cause, *map(str.strip, self.details), self.advice]).strip()
 
 
 class InternalError(Failure):

@@ -1,7 +1,10 @@
 """Every stated limit on input and output. The manual lists them in docs/commands.md."""
 
 FILE_BYTES = 512 * 2**20
+FOLDER_FILES = 2_000
 WORKBOOK_CELLS = 30_000_000
+DELIMITED_CELLS = 200_000_000
+COLUMNS = 20_000
 AMOUNT_DIGITS = 18
 NAME_CHARS = 200
 QUESTION_CHARS = 8_000

@@ -2,6 +2,9 @@
 
 import re
 from decimal import Decimal
+from functools import cache
+
+from invoice_cli.text import fold
 
 _NUMBERS = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?", re.ASCII),
@@ -36,6 +39,28 @@ _MONTH_NAMES = (
 )
 MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
+_MONTH_LOCALES = ("en", "es", "fr", "de", "pt", "it", "nl", "ca", "es_PE", "de_AT")
+
+
+@cache
+def _months_in(locale: str) -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    months = {"mrz": 3}  # as Excel has it in German
+    for width in ("wide", "abbreviated"):
+        for number, name in get_month_names(width, "stand-alone", locale).items():
+            months[fold(name).rstrip(".")] = number
+    return months
+
+
+def month_named(word: str) -> int | None:
+    """The month that a word without case or accents names or abbreviates. Languages load as they are needed."""
+    for locale in _MONTH_LOCALES:
+        if word in _months_in(locale):
+            return _months_in(locale)[word]
+    return None
+
+
 # Signs and words that name one currency.
 CURRENCY_NAMES = {
     name: code
@@ -44,6 +69,15 @@ CURRENCY_NAMES = {
         "GBP": "£ pound pounds sterling libra libras",
         "JPY": "jp¥ yen yens yenes",
         "INR": "₹",
+        "PEN": "s/",
+        "KRW": "₩",
+        "TRY": "₺",
+        "NGN": "₦",
+        "PHP": "₱",
+        "ILS": "₪",
+        "THB": "฿",
+        "RUB": "₽",
+        "CZK": "kc",
         "USD": "us$ $us",
         "CAD": "ca$ c$",
         "AUD": "au$ a$",
@@ -62,6 +96,8 @@ SHARED_CURRENCY_NAMES = {
     "$": _DOLLARS | _PESOS,
     "¥": frozenset({"¥", "JPY", "CNY"}),
     "kr": frozenset({"kr", "SEK", "NOK", "DKK", "ISK"}),
+    "rs": frozenset({"rs", "INR", "PKR", "LKR", "NPR", "MUR"}),
+    "fr": frozenset({"fr", "CHF", "XOF", "XAF"}),
     **dict.fromkeys(["dollar", "dollars", "dolar", "dolares"], _DOLLARS),
     **dict.fromkeys(["peso", "pesos"], _PESOS),
     **dict.fromkeys(["dinar", "dinars", "dinares"], frozenset({"KWD", "BHD", "JOD", "TND", "IQD", "LYD"})),
@@ -78,3 +114,13 @@ def is_currency_code(code: str) -> bool:
     from iso4217 import raw_table  # parses the whole standard, so only uncommon codes wait for it
 
     return code in raw_table
+
+
+def currency_named(text: str) -> str | None:
+    """The code that a code, sign or word stands for, or the sign itself if several currencies share it."""
+    name = fold(text).strip(" .")
+    if name in CURRENCY_NAMES:
+        return CURRENCY_NAMES[name]
+    if name in SHARED_CURRENCY_NAMES and len(name) <= 2:
+        return name
+    return name.upper() if name.isalpha() and is_currency_code(name.upper()) else None

@@ -13,8 +13,11 @@ def decode(raw: bytes) -> str:
     """Raises ValueError for bytes that are none of UTF-8, UTF-16 and Windows-1252."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+    # With so few encodings to choose from, untidy text is no reason to turn one down.
+    best = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    if best is None:
+        raise ValueError("not text")
+    return str(best)
 
 
 def fold(text: str) -> str:

@@ -53,7 +53,7 @@ def load(source: Source) -> Ledger:
         raw, modified = _read(source.path)
         ledger = None if source.columns else decode_store(raw)
         if ledger is None:
-            from invoice_cli.reading.formats import read_any_format
+            from invoice_cli.reading.any_format import read_any_format
 
             ledger = read_any_format(raw, source)
         finish(ledger, source.currency)

@@ -1,7 +1,7 @@
 """Which row is the header, which layout it is, and which column holds which field."""
 
 from invoice_cli.errors import DataError, UsageError, did_you_mean
-from invoice_cli.reading.cells import unused
+from invoice_cli.reading.impressions import unused
 from invoice_cli.reading.inference import settle_by_values, total_by_arithmetic
 from invoice_cli.reading.layouts import LAYOUTS, ORDINARY, STORE, Layout
 from invoice_cli.reading.native import field_meant

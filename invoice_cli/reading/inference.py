@@ -7,7 +7,7 @@ from decimal import Decimal
 from invoice_cli.errors import DataError
 from invoice_cli.notation import is_currency_code
 from invoice_cli.reading.amounts import rough_amount
-from invoice_cli.reading.cells import (
+from invoice_cli.reading.impressions import (
     amount_rows,
     amounts,
     header_words,

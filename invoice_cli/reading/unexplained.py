@@ -2,7 +2,7 @@
 
 from invoice_cli.errors import DataError
 from invoice_cli.reading.amounts import rough_amount
-from invoice_cli.reading.cells import amount_rows, amounts, header_words, is_date, sample, unused
+from invoice_cli.reading.impressions import amount_rows, amounts, header_words, is_date, sample, unused
 from invoice_cli.reading.table import Columns, Table
 from invoice_cli.reading.vocabulary import (
     BEARS_ON_BALANCE,

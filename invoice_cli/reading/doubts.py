@@ -1,0 +1,68 @@
+"""What the reader will not guess, and the choices that settle it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from invoice_cli.errors import DataError
+from invoice_cli.text import excerpt
+
+_MOST_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One way to settle a doubt: an option with its value and, if it takes pairs, the name before the `=`."""
+
+    label: str
+    option: str
+    value: str
+    name: str | None = None
+
+    @property
+    def flag(self) -> str:
+        if self.name is None:
+            return f"--{self.option} {self.value}"
+        pair = f"{self.name}={self.value}"
+        if any(sign in pair for sign in '"$`\\!'):
+            return "--{} '{}'".format(self.option, pair.replace("'", "'\\''"))
+        return f'--{self.option} "{pair}"'
+
+
+@dataclass(frozen=True)
+class Doubt:
+    place: str
+    problem: str
+    choices: Sequence[Choice] = ()
+    advice: str = ""  # what else the user can do
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.problem}. {self.advice}".strip()
+
+    def lines(self) -> list[str]:
+        return [str(self), *(f"    {choice.flag}  ({choice.label})" for choice in self.choices)]
+
+
+class Doubts(DataError):
+    """Every doubt of one reading."""
+
+    def __init__(self, doubts: Sequence[Doubt], advice: str = "") -> None:
+        lines = [f"{len(doubts):,} things need settling."] if len(doubts) > 1 else []
+        lines += [line for doubt in doubts for line in doubt.lines()]
+        super().__init__(lines[0], advice)
+        self.details = lines[1:]
+        self.doubts = doubts
+
+
+def answer(label: str, question: str, value: str) -> Choice:
+    return Choice(label, "answer", value, question)
+
+
+def column_choice(label: str, field: str, header: str) -> Choice:
+    return Choice(label, "column", header, field)
+
+
+def examples(values: Iterable[object]) -> str:
+    """The first few, quoted."""
+    texts = list(dict.fromkeys(map(str, values)))
+    shown = ", ".join(repr(excerpt(text)) for text in texts[:_MOST_EXAMPLES])
+    return shown if len(texts) <= _MOST_EXAMPLES else f"{shown} and {len(texts) - _MOST_EXAMPLES:,} more"

@@ -1,0 +1,218 @@
+"""JSON in any shape: keyed records, a list, one record, JSON Lines, or saved API pages. Each list is a table."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from invoice_cli import limits
+from invoice_cli.errors import DataError
+from invoice_cli.reading.formats.table import Cell, Column, Fault, Nested, Number, Page, Table
+from invoice_cli.text import excerpt
+
+KEY_HEADER = "(key)"
+_SPACE = re.compile(r"\s*")
+_MOST_INNER_FIELDS = 500
+_DEEPEST_LIST = 3
+_CONFLICT = Fault("", "has two different values")
+_LIST_NAMES = set("invoices invoice data queryresponse facturas items results records rows value content".split())
+_ENVELOPES = set("pagination pagecontext pageinfo paging meta metadata links page".split())
+_MORE_PAGES = set(
+    "hasmore hasmorepage hasmorepages hasnext hasnextpage more morerecords next nextpage nextpageurl nextcursor "
+    "nextpagetoken nextlink odatanextlink nexttoken nexturl".split()
+)
+_PAGE_COUNTS = set("totalpages pagecount pages lastpage numpages".split())
+_ITEM_COUNTS = set("totalcount itemcount totalitems totalrecords totalresults totalentries totalelements count".split())
+_USUAL_PAGE_SIZES = (100, 1000)
+
+
+class _Repeats(dict[str, Any]):
+    """An object that gives some key more than once."""
+
+    pairs: list[tuple[str, Any]]
+
+
+@dataclass
+class _List:
+    records: list[Any] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    pages: list[Page] = field(default_factory=list)
+
+
+def read_json(text: str, file: str) -> list[Table]:
+    lists: dict[str, _List] = {}
+    for document in _documents(text):
+        if not isinstance(document, dict | list):
+            raise DataError("the JSON holds a single value, not records.", "Give an object or a list.")
+        _collect(document, "", [], lists)
+    return [_as_table(file, name, found) for name, found in lists.items()]
+
+
+def pairs_of(value: dict[str, Any]) -> Iterable[tuple[str, Any]]:
+    return value.pairs if isinstance(value, _Repeats) else value.items()
+
+
+def as_cell(value: Any) -> Cell:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, Decimal):
+        return Number(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else Nested(value)
+
+
+def _documents(text: str) -> Iterator[Any]:
+    # No amount or long id passes through a float.
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_object, parse_float=Decimal, parse_int=Decimal, parse_constant=str, strict=False
+    )
+    end = 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        try:
+            document, end = decoder.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}, at {excerpt(text[error.pos :], 20)!r}"
+            advice = "JSON allows no comments and no comma after the last item."
+            raise DataError(f"not valid JSON: {error.msg} ({where}).", advice) from None
+        except RecursionError:
+            raise DataError("the JSON is nested too deeply.", "Is it a list of records?") from None
+        except ArithmeticError:
+            raise DataError("the JSON holds a number too large to read.", "Correct it in the file.") from None
+        yield document
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    plain = dict(pairs)
+    if len(plain) == len(pairs):
+        return plain
+    repeats = _Repeats(plain)
+    repeats.pairs = pairs
+    return repeats
+
+
+@lru_cache(maxsize=4096)
+def _plain_name(key: str) -> str:
+    return re.sub(r"[\W_]", "", key.lower())
+
+
+def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[str, _List]) -> None:
+    """Adds the records in `value` to the lists. `around` holds the objects that enclose it."""
+    if isinstance(value, dict) and len(around) < _DEEPEST_LIST and _holds_lists(value):
+        for key, inner in pairs_of(value):
+            if _is_records(inner) or (isinstance(inner, dict) and _plain_name(key) in _LIST_NAMES) or inner == []:
+                _collect(inner, key, [*around, value], lists)
+        return
+    if isinstance(value, list) and value and all(isinstance(item, dict) and _is_page(item) for item in value):
+        for page in value:
+            _collect(page, name, around, lists)
+        return
+    found = lists.setdefault(name, _List())
+    keys, records = _keys_and_records(value)
+    found.keys += keys
+    found.records += _with_shared_currency(records, around)
+    found.pages.append(_page(around, len(records)))
+
+
+def _is_records(value: Any) -> bool:
+    if isinstance(value, list):
+        return bool(value) and isinstance(value[0], dict)
+    return isinstance(value, dict) and bool(value) and all(isinstance(inner, dict) for inner in value.values())
+
+
+def _is_page(value: dict[str, Any]) -> bool:
+    names = set(map(_plain_name, value))
+    return bool(names & _LIST_NAMES) and bool(names & (_MORE_PAGES | _ENVELOPES))
+
+
+def _holds_lists(value: dict[str, Any]) -> bool:
+    """Whether an object wraps lists of records, rather than being a record with lists inside it."""
+    names = {_plain_name(key) for key, inner in value.items() if not isinstance(inner, dict | list)}
+    has_amount = any(re.search("total$|amount|amt|cents|importe|balance", name) for name in names)
+    has_identity = any(re.search("number|numero|^id$|invoiceid|invoiceno|^customer|^client", name) for name in names)
+    if has_amount and has_identity:
+        return False
+    for key, inner in value.items():
+        if isinstance(inner, dict | list) and _plain_name(key) in _LIST_NAMES:
+            return True
+        if isinstance(inner, list) and _is_records(inner) and not has_amount:
+            return True
+    return False
+
+
+def _keys_and_records(value: Any) -> tuple[list[str], list[Any]]:
+    if isinstance(value, list):
+        return [""] * len(value), value
+    objects = [inner for inner in value.values() if isinstance(inner, dict)]
+    if 2 * len(objects) <= len(value) and len(value) > 1:
+        return [""], [value]
+    pairs = list(pairs_of(value))
+    return [key.strip() for key, _ in pairs], [record for _, record in pairs]
+
+
+def _with_shared_currency(records: list[Any], around: list[dict[str, Any]]) -> list[Any]:
+    for outer in reversed(around):
+        if isinstance(outer.get("currency"), str):
+            for record in records:
+                if type(record) is dict and "currency" not in map(_plain_name, record):
+                    record["currency"] = outer["currency"]
+    return records
+
+
+def _page(around: list[dict[str, Any]], record_count: int) -> Page:
+    facts = {_plain_name(key): value for outer in around for key, value in outer.items()}
+    for envelope in [value for name, value in facts.items() if name in _ENVELOPES and isinstance(value, dict)]:
+        facts |= {_plain_name(key): value for key, value in envelope.items()}
+    counts = {name: int(value) for name, value in facts.items() if isinstance(value, Decimal) and 0 <= value < 10**12}
+    more = [name for name, value in facts.items() if name in _MORE_PAGES and value and value != "false"]
+    # A reply that is full to its default size, and does not count the whole list, may not be the last.
+    if counts.get("maxresults") == record_count and record_count in _USUAL_PAGE_SIZES:
+        more.append("maxResults")
+    item_counts = [counts[name] for name in counts.keys() & _ITEM_COUNTS]
+    if facts.keys() & {"page", "perpage", "pagesize", "limit", "offset", "currentpage"}:
+        item_counts.append(counts.get("total", 0))
+    item_counts.append(counts.get("startposition", 1) - 1 + record_count)
+    page_count = max((counts[name] for name in counts.keys() & _PAGE_COUNTS), default=0)
+    return Page(more[0] if more else None, page_count, max(item_counts))
+
+
+def _as_table(file: str, name: str, found: _List) -> Table:
+    columns: dict[str, Column] = {}
+    height = len(found.records)
+    if has_keys := any(found.keys):
+        columns[KEY_HEADER] = Column(KEY_HEADER, list(found.keys))
+    for row, record in enumerate(found.records):
+        if not isinstance(record, dict):
+            raise DataError(f"record {excerpt(found.keys[row]) or row + 1} is not an object.", "Give each as {...}.")
+        for key, value in _fields(record, with_inner=len(columns) < _MOST_INNER_FIELDS):
+            column = columns.get(_plain_name(key)) or _add_column(columns, key, height)
+            cell, earlier = as_cell(value), column.cells[row]
+            column.cells[row] = cell if not earlier or _content(earlier) == _content(cell) else _CONFLICT
+    rows = range(1, height + 1)
+    return Table(file, name, list(columns.values()), rows, is_json=True, has_keys=has_keys, pages=found.pages)
+
+
+def _fields(record: dict[str, Any], *, with_inner: bool) -> Iterator[tuple[str, Any]]:
+    for key, value in pairs_of(record):
+        if value is not None:
+            yield key, value
+    for key, value in record.items():
+        if with_inner and isinstance(value, dict):
+            names = set(map(_plain_name, record))
+            for name, inner in value.items():
+                if inner is not None and _plain_name(key + name) not in names:
+                    yield f"{key}.{name}", inner
+
+
+def _add_column(columns: dict[str, Column], key: str, height: int) -> Column:
+    if len(columns) >= limits.COLUMNS or len(columns) * height > limits.DELIMITED_CELLS:
+        raise DataError(f"the records have too many different fields ({len(columns):,}).", "Is it a list of records?")
+    columns[_plain_name(key)] = Column(key, [""] * height)
+    return columns[_plain_name(key)]
+
+
+def _content(cell: Cell) -> object:
+    return cell.items if isinstance(cell, Nested) else str(cell)

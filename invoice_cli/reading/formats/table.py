@@ -1,0 +1,172 @@
+"""The shapes that every format is brought into. Cells are kept by column, since that is how they are judged."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from invoice_cli.text import excerpt
+
+_LONGEST_PLAIN_EXPONENT = 30
+
+
+class Number(Struct, frozen=True, gc=False):
+    """A cell that the file stores as a number, so its decimal mark is not in doubt."""
+
+    value: Decimal
+    currency: str | None = None  # as its format shows it
+    is_continued: bool = False  # merged with the cell above
+
+    def __str__(self) -> str:
+        return f"{self.value:f}" if abs(self.value.adjusted()) < _LONGEST_PLAIN_EXPONENT else str(self.value)
+
+
+class Fault(Struct, frozen=True):
+    """A cell with no value to read. It matters only if its column is used."""
+
+    text: str
+    problem: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(eq=False)
+class Nested:
+    """A JSON list or object in place of a plain value."""
+
+    items: Any
+
+    def __str__(self) -> str:
+        return "[...]" if isinstance(self.items, list) else "{...}"
+
+
+Cell = str | Number | date | Fault | Nested  # a blank is "", and text has no space around it
+
+
+class CellError(ValueError):
+    """A value that cannot be read. Whoever catches it adds the row and the column."""
+
+
+@dataclass(eq=False)
+class Column:
+    header: str
+    cells: list[Cell]
+
+    @cached_property
+    def values(self) -> list[Cell]:
+        """Each value once, in order, without the blank."""
+        distinct = dict.fromkeys(self.cells)
+        distinct.pop("", None)
+        return list(distinct)
+
+    @cached_property
+    def text(self) -> str:
+        """Every cell, one to a line, so that one search can cover the column."""
+        try:
+            return "\n".join(self.cells)  # type: ignore[arg-type]
+        except TypeError:
+            return "\n".join(map(str, self.cells))
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not any(self.cells)
+
+
+@dataclass(frozen=True)
+class Page:
+    """What a saved API reply says of the list that it is a part of."""
+
+    more: str | None = None  # the field that says another page follows
+    page_count: int = 0
+    item_count: int = 0
+
+
+@dataclass(eq=False)
+class Table:
+    file: str
+    name: str  # of the sheet or list, if it has one
+    columns: list[Column]
+    row_numbers: Sequence[int]  # as the user would count them
+    titles: list[str] = field(default_factory=list)  # what stands above the header
+    block: int = 1  # which of its sheet's tables this is
+    is_json: bool = False
+    has_keys: bool = False  # the first column holds the keys of a JSON object
+    pages: list[Page] = field(default_factory=list)
+    struck_rows: frozenset[int] = frozenset()  # row numbers
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @property
+    def header(self) -> list[str]:
+        return [column.header for column in self.columns]
+
+    @property
+    def part(self) -> str:
+        """Where in its file the table is."""
+        return f"{'list' if self.is_json else 'sheet'} {excerpt(self.name)}" if self.name else ""
+
+    @property
+    def place(self) -> str:
+        block = f"table {self.block}" if self.block > 1 else ""
+        return ", ".join(filter(None, [self.file, self.part, block]))
+
+    def row_name(self, row: int) -> str:
+        """Where in its file the row is."""
+        noun = "record" if self.is_json else "row"
+        return ", ".join(filter(None, [self.part, f"{noun} {self.row_numbers[row]}"]))
+
+    def row_place(self, row: int) -> str:
+        return f"{self.file}, {self.row_name(row)}"
+
+    def row(self, row: int) -> list[Cell]:
+        return [column.cells[row] for column in self.columns]
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        columns = [Column(column.header, [column.cells[row] for row in rows]) for column in self.columns]
+        return replace(self, columns=columns, row_numbers=[self.row_numbers[row] for row in rows])
+
+
+@dataclass(eq=False)
+class Sheet:
+    """A grid, before anyone has said which row is a header."""
+
+    file: str
+    name: str
+    columns: list[list[Cell]]
+    struck_rows: frozenset[int] = frozenset()  # row numbers
+    # Delimited text alone has these.
+    separator: str = ""
+    row_lengths: list[int] = field(default_factory=list)
+    ends_mid_line: bool = False
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def row(self, row: int) -> list[Cell]:
+        return [column[row] for column in self.columns]
+
+    def table(self, header: Sequence[Cell], start: int, end: int) -> Table:
+        """The rows from `start` up to `end`, under these names."""
+        columns = [Column(name, cells[start:end]) for name, cells in zip(_names(header), self.columns, strict=True)]
+        return Table(self.file, self.name, columns, range(start + 1, end + 1), struck_rows=self.struck_rows)
+
+
+def _names(header: Sequence[Cell]) -> list[str]:
+    """Every column gets a name of its own, so that a flag can point at it."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        name = " ".join(str(cell).split()) or f"(column {position})"
+        names[f"{name} (column {position})" if name in names else name] = None
+    return list(names)
+
+
+def written_header(name: str) -> str:
+    """A column's name as the file has it."""
+    return re.sub(r" ?\(column \d+\)$", "", name)
