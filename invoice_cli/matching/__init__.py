@@ -1,0 +1,36 @@
+"""Which invoices a statement's deposits pay. Pure: entries and a ledger in, verdicts with reasons out.
+
+`clues` reads each deposit, `recorded` finds those that the books hold, `by_number`, `by_payer` and `by_amount`
+propose readings for the rest, and `rounds` accepts them, the surest first.
+"""
+
+from collections.abc import Iterable
+
+from invoice_cli.ledger.deposits import BankEntry, entry_order
+from invoice_cli.ledger.records import Ledger
+from invoice_cli.matching.clues import ClueFinder, Clues
+from invoice_cli.matching.receivables import Receivables
+from invoice_cli.matching.results import Candidate, Match, Matches
+from invoice_cli.matching.reversals import Reversals
+from invoice_cli.matching.rounds import Rounds
+
+
+def match_deposits(entries: Iterable[BankEntry], ledger: Ledger) -> Matches:
+    ordered = sorted(entries, key=entry_order)
+    if not ordered:
+        return Matches([], [])
+    receivables = Receivables(ledger, ordered[0].date)
+    finder = ClueFinder(ledger, receivables)
+    money_in = [finder.clues_in(entry) for entry in ordered if entry.amount > 0]
+    payments = [clues for clues in money_in if not clues.entry.is_return]
+    reversals = Reversals(payments, [entry for entry in ordered if entry.amount < 0], finder)
+    decided = Rounds([clues for clues in payments if clues not in reversals.undone], receivables).decide()
+    matches = [decided.get(clues) or _no_payment(clues, reversals.undone.get(clues)) for clues in money_in]
+    return Matches(matches, reversals.found)
+
+
+def _no_payment(clues: Clues, reversal: BankEntry | None) -> Match:
+    if reversal is None:
+        return Match(clues.entry, "unmatched", "It is a return or a reversal, not a customer's payment.")
+    candidates = tuple(Candidate(receivable.invoice, receivable.balance) for receivable in clues.quoted)
+    return Match(clues.entry, "unmatched", f"It was reversed on {reversal.date}.", candidates=candidates)

@@ -1,0 +1,24 @@
+"""Reading a deposit that names no customer and writes out no number."""
+
+from itertools import islice
+
+from invoice_cli.matching.clues import Clues
+from invoice_cli.matching.proposal import MOST_CANDIDATES, Proposal, paying, undecided
+from invoice_cli.matching.receivables import Account, sets_making
+
+
+def propose_by_amount(clues: Clues, everyone: Account) -> Proposal:
+    deposit = clues.entry
+    if clues.payer.is_processor:
+        return undecided("A card processor's payout is no one invoice.")
+    hinted = [one for one in clues.hinted if one.balance and one.could_be_paid_by(deposit)]
+    found = sets_making(deposit.amount, hinted)
+    if len(found) == 1:
+        doubt = "The payer is not a customer in the books." if clues.payer.is_named else ""
+        return paying(clues, found[0], "The number's digits and the amount agree.", doubt)
+    equal = list(islice(everyone.owing_exactly(deposit), MOST_CANDIDATES))
+    if len(equal) == 1 and not clues.payer.is_named:
+        return paying(clues, equal, "No other open invoice has this amount.", "It names no payer and no number.")
+    if equal:
+        return undecided("Only the amount agrees.", equal)
+    return undecided("It names no customer or open invoice, and no invoice has this amount.", hinted)

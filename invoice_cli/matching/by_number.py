@@ -1,0 +1,128 @@
+"""Reading a deposit that quotes invoice numbers."""
+
+from invoice_cli.matching.clues import Clues
+from invoice_cli.matching.numbers import Clarity, quotes_unknown_number
+from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
+from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
+from invoice_cli.matching.tolerances import is_close
+
+
+def propose_by_number(clues: Clues) -> Proposal:
+    deposit = clues.entry
+    quoted = [one for one in clues.quoted if one.balance and one.takes_currency_of(deposit)]
+    if not quoted:
+        return _nothing_open(clues)
+    owed = sum(receivable.balance for receivable in quoted)
+    if clues.payer.customers and not any(map(clues.is_payer_of, quoted)):
+        return _from_another_customer(clues, quoted, owed)
+    if owed == deposit.amount:
+        return _exact(clues, quoted)
+    if proposal := _with_more(clues, quoted, owed) if owed < deposit.amount else _with_fewer(clues, quoted):
+        return proposal
+    if rivals := _rivals(clues):
+        return undecided(
+            f"It quotes {numbers_of(quoted)}, but the amount is that of {numbers_of(rivals)}.", quoted + rivals
+        )
+    return _inexact(clues, quoted, owed)
+
+
+def _exact(clues: Clues, quoted: list[Receivable]) -> Proposal:
+    if not clues.payer.customers:
+        return paying(clues, quoted, "The number and the amount agree.")
+    return paying(clues, quoted, "The number, the payer and the amount agree.")
+
+
+def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | None:
+    """The rest of the money may pay invoices that the reference cuts short or leaves out."""
+    deposit = clues.entry
+    hinted = [one for one in clues.hinted if one.balance and one.could_be_paid_by(deposit)]
+    found = sets_making(deposit.amount - owed, hinted)
+    if len(found) == 1:
+        return _exact(clues, quoted + found[0])
+    others = [one for account in clues.accounts for one in account.owing(deposit) if one not in quoted]
+    found = sets_making(deposit.amount - owed, others)
+    if not found:
+        return None
+    if len(found) == 1:
+        return paying(
+            clues, quoted + found[0], "The number agrees.", f"The rest is the amount of {numbers_of(found[0])}."
+        )
+    proposal = paying(clues, quoted, "The number agrees.", "The rest fits several other invoices.")
+    proposal.candidates = list(dict.fromkeys(receivable for each in found for receivable in each))
+    return proposal
+
+
+def _with_fewer(clues: Clues, quoted: list[Receivable]) -> Proposal | None:
+    found = sets_making(clues.entry.amount, quoted)
+    if not found:
+        return None
+    if len(found) > 1:
+        return undecided("It covers only some of the invoices it quotes, and does not say which.", quoted)
+    return paying(clues, found[0], "The number and the amount agree.", "It quotes other invoices too.")
+
+
+def _rivals(clues: Clues) -> list[Receivable]:
+    """Another invoice of just this amount suggests a slip in the number."""
+    return [one for one in equal_balances(clues) if one.is_issued_by(clues.entry.date)]
+
+
+def _inexact(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal:
+    if not all(map(clues.is_payer_of, quoted)):
+        return paying(clues, quoted, "The number agrees.", "Neither the payer nor the amount confirms it.")
+    return paying(clues, quoted, "The number and the payer agree.", _doubt_of_inexact(clues, quoted, owed))
+
+
+def _doubt_of_inexact(clues: Clues, quoted: list[Receivable], owed: int) -> str:
+    deposit, invoice = clues.entry, quoted[0].invoice
+    if deposit.amount < owed and len(clues.quoted) > 1:
+        return "It does not say how to share the money among the invoices it quotes."
+    if any(clues.clarity_of(receivable) < Clarity.WHOLE for receivable in quoted):
+        return "Only the number's digits are quoted."
+    if deposit.currency is None and invoice.currency is not None:
+        return "The statement names no currency."
+    if quotes_unknown_number(clues.reference, clues.mentions, invoice):
+        return "It also quotes a number that is not in the books."
+    if deposit.amount > 2 * owed:
+        return "Most of it is for something else."
+    if not is_close(deposit.amount, owed) and _fits_other_invoices(clues, quoted):
+        return "Other invoices of the payer add up to this amount."
+    return ""
+
+
+def _fits_other_invoices(clues: Clues, quoted: list[Receivable]) -> bool:
+    others = [one for account in clues.accounts for one in account.owing(clues.entry) if one not in quoted]
+    return bool(sets_making(clues.entry.amount, others))
+
+
+def _from_another_customer(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal:
+    conflict = f"It quotes {numbers_of(quoted)}, which is another customer's."
+    own = equal_balances(clues)
+    if owed == clues.entry.amount and not own:
+        doubt = "The payer is another customer." if clues.payer.is_sure else "The payer is like another customer."
+        return paying(clues, quoted, "The number and the amount agree.", doubt)
+    if owed != clues.entry.amount and len(own) == 1:
+        return paying(clues, own, "The payer and the amount agree.", conflict)
+    if not own and not clues.payer.is_sure:
+        return _inexact(clues, quoted, owed)
+    return undecided(conflict, quoted + own)
+
+
+def _nothing_open(clues: Clues) -> Proposal:
+    """Payers reuse last month's reference, and quote invoices that were since replaced."""
+    first = clues.quoted[0]
+    obstacle = f"It quotes {first.invoice.invoice_number}, which {_why_not_open(first, clues)}."
+    own = equal_balances(clues)
+    if len(own) == 1 and first.takes_currency_of(clues.entry):
+        return paying(clues, own, "The customer and the amount agree.", obstacle)
+    return undecided(obstacle, clues.quoted + own)
+
+
+def _why_not_open(receivable: Receivable, clues: Clues) -> str:
+    state = receivable.position.state
+    if not receivable.takes_currency_of(clues.entry):
+        return f"is in {receivable.invoice.currency or 'an unknown currency'}"
+    if state in ("draft", "void", "credit_note"):
+        return {"draft": "is a draft", "void": "is void", "credit_note": "is a credit note"}[state]
+    if receivable.allocated:
+        return "another deposit pays, so it may have been paid twice"
+    return "is already paid, so it may have been paid twice"

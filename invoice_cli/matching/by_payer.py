@@ -1,0 +1,101 @@
+"""Reading a deposit from a customer who quotes no number."""
+
+from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.matching.clues import Clues
+from invoice_cli.matching.numbers import Clarity, quotes_unknown_number
+from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
+from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
+from invoice_cli.matching.recorded import plausible_payments
+from invoice_cli.matching.tolerances import is_close
+
+_AGREE = "The payer and the amount agree."
+
+
+def propose_by_payer(clues: Clues) -> Proposal:
+    owing = [receivable for account in clues.accounts for receivable in account.owing(clues.entry)]
+    equal = equal_balances(clues)
+    sums = [found for found in sets_making(clues.entry.amount, owing) if len(found) > 1]
+    if equal:
+        return _one_invoice(clues, equal, sums)
+    if sums:
+        return _several_invoices(clues, sums, owing)
+    return _inexact(clues, owing)
+
+
+def _one_invoice(clues: Clues, equal: list[Receivable], sums: list[list[Receivable]]) -> Proposal:
+    hinted = [receivable for receivable in equal if receivable in clues.hinted]
+    issued = [receivable for receivable in equal if receivable.is_issued_by(clues.entry.date)]
+    best = hinted or issued or equal
+    if len(best) > 1:
+        return undecided("Several of the payer's invoices have this amount, and nothing tells them apart.", equal)
+    rivals = [one for one in equal if one not in best] or [one for found in sums[:1] for one in found]
+    proposal = paying(clues, best, _AGREE, f"It could also be {numbers_of(rivals)}." if rivals else _doubt(clues, best))
+    proposal.candidates = rivals
+    return proposal
+
+
+def _several_invoices(clues: Clues, sums: list[list[Receivable]], owing: list[Receivable]) -> Proposal:
+    hinted = [found for found in sums if all(receivable in clues.hinted for receivable in found)]
+    best = hinted or sums
+    if len(best) > 1:
+        return undecided("Several sets of the payer's invoices add up to it.", (one for found in sums for one in found))
+    is_whole_account = len(best[0]) == len(owing)
+    doubt = _doubt(clues, best[0]) if is_whole_account else "The invoices were picked because they add up to it."
+    return paying(clues, best[0], "The payer and the sum of the invoices agree.", doubt)
+
+
+def _doubt(clues: Clues, chosen: list[Receivable]) -> str:
+    if not clues.payer.is_sure:
+        return f"The payer's name is only like {chosen[0].invoice.customer}."
+    if payments := plausible_payments(clues):
+        return f"The books hold an equal payment on {payments[-1].receivable.invoice.invoice_number}."
+    own = [mention for mention in clues.mentions if mention.receivable in chosen]
+    others = [mention for mention in clues.mentions if mention.clarity > Clarity.FAINT]
+    if any(all(mention.span != mine.span for mine in own) for mention in others):
+        return "Its reference has the digits of another invoice."
+    clear = [
+        mention
+        for mention in own
+        if clues.reference.parts[mention.span.start].isdigit() or mention.clarity > Clarity.FAINT
+    ]
+    if quotes_unknown_number(clues.reference, clear, chosen[0].invoice):
+        return "It quotes a number that is not in the books."
+    return ""
+
+
+def _inexact(clues: Clues, owing: list[Receivable]) -> Proposal:
+    deposit = clues.entry
+    issued = [receivable for receivable in owing if receivable.is_issued_by(deposit.date)]
+    if not issued:
+        return undecided("No invoice of the payer was open for it, in this currency and on this date.", owing)
+    guesses = (
+        ([one for one in issued if _is_instalment(deposit, one)], "It is the amount of an instalment."),
+        (_less_a_credit_note(clues, issued), "It is the balance less a credit note."),
+        ([one for one in issued if is_close(deposit.amount, one.balance)], "No other invoice is near this amount."),
+    )
+    for found, doubt in guesses:
+        if len(found) == 1:
+            return paying(clues, found, "The payer agrees.", doubt)
+        if found:
+            return undecided("Several of the payer's invoices are near this amount.", found)
+    return _part_payment(clues, issued)
+
+
+def _is_instalment(deposit: BankEntry, receivable: Receivable) -> bool:
+    return any(part.outstanding == deposit.amount for part in receivable.position.instalments)
+
+
+def _less_a_credit_note(clues: Clues, issued: list[Receivable]) -> list[Receivable]:
+    notes = [note for account in clues.accounts for note in account.credit_notes]
+    credits = {(note.invoice.currency, note.balance) for note in notes}
+    return [one for one in issued if (one.invoice.currency, one.balance - clues.entry.amount) in credits]
+
+
+def _part_payment(clues: Clues, issued: list[Receivable]) -> Proposal:
+    hinted = [receivable for receivable in issued if receivable in clues.hinted]
+    best = hinted or issued
+    if clues.payer.is_sure and len(best) == 1 and clues.entry.amount < best[0].balance:
+        doubt = "Only the number's digits are quoted." if hinted else "It is the payer's only open invoice."
+        return paying(clues, best, "The payer agrees.", doubt)
+    who = "is a customer" if clues.payer.is_sure else "is like a customer"
+    return undecided(f"The payer {who}, but no invoice has this amount.", issued)

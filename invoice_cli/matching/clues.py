@@ -1,0 +1,69 @@
+"""What a deposit says about itself: who paid, and which invoices it names."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.ledger.records import Ledger
+from invoice_cli.matching.numbers import Clarity, Mention, Numbers
+from invoice_cli.matching.payers import Payer, Payers
+from invoice_cli.matching.receivables import Account, Receivable, Receivables, oldest_first
+from invoice_cli.matching.reference import Reference
+
+
+class Clues(Struct, eq=False, gc=False):
+    entry: BankEntry
+    payer: Payer
+    accounts: list[Account]  # of the payer, or failing that of the quoted invoices
+    reference: Reference
+    mentions: list[Mention]
+    quoted: list[Receivable]  # named beyond doubt
+    hinted: list[Receivable]  # digits that count only where the amount agrees
+    caution: str = ""  # why it cannot be certain, whatever it pays
+
+    def is_payer_of(self, receivable: Receivable) -> bool:
+        return receivable.invoice.customer in self.payer.customers
+
+    def clarity_of(self, receivable: Receivable) -> Clarity:
+        return max(mention.clarity for mention in self.mentions if mention.receivable is receivable)
+
+
+class ClueFinder:
+    def __init__(self, ledger: Ledger, receivables: Receivables) -> None:
+        self._accounts = receivables.accounts
+        self._numbers = Numbers(receivables.all)
+        spellings = {other: customer for other, customer in ledger.spellings.items() if customer in self._accounts}
+        self._payers = Payers(spellings | {customer: customer for customer in self._accounts if customer})
+
+    def clues_in(self, entry: BankEntry) -> Clues:
+        payer = self._payers.identify(entry.party, entry.reference)
+        # Some banks put the reference where the name belongs.
+        reference = Reference(
+            entry.reference if payer.is_sure and entry.reference else f"{entry.reference}; {entry.party}"
+        )
+        mentions = self._numbers.mentioned_in(reference, payer.customers)
+        quoted, hinted = _sort_mentions(mentions, payer)
+        customers = payer.customers or sorted({one.invoice.customer for one in quoted if one.invoice.customer})
+        accounts = [self._accounts[customer] for customer in customers]
+        return Clues(entry, payer, accounts, reference, mentions, quoted, hinted)
+
+
+def _sort_mentions(mentions: list[Mention], payer: Payer) -> tuple[list[Receivable], list[Receivable]]:
+    """Digits alone count only for the payer's invoices, or for those of a customer whose number is written out."""
+    whole = _unambiguous([mention for mention in mentions if mention.clarity == Clarity.WHOLE])
+    customers: set[str | None] = set(payer.customers)
+    customers = customers or {receivable.invoice.customer for receivable in whole}
+    own = [mention for mention in mentions if mention.receivable.invoice.customer in customers]
+    quoted = whole | _unambiguous([mention for mention in own if mention.clarity > Clarity.FAINT])
+    hinted = {mention.receivable for mention in own}
+    if not payer.is_sure and not quoted:
+        hinted.update(mention.receivable for mention in mentions if mention.clarity > Clarity.FAINT)
+    return sorted(quoted, key=oldest_first), sorted(hinted - quoted, key=oldest_first)
+
+
+def _unambiguous(mentions: list[Mention]) -> set[Receivable]:
+    if len(mentions) < 2:
+        return {mention.receivable for mention in mentions}
+    sharing = Counter(mention.span for mention in mentions)
+    return {mention.receivable for mention in mentions if sharing[mention.span] == 1}

@@ -1,0 +1,218 @@
+"""Finding invoice numbers in a reference, as whole tokens, however the payer mangled them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from enum import IntEnum
+from itertools import pairwise
+
+from msgspec import Struct
+
+from invoice_cli.ledger.records import Invoice
+from invoice_cli.matching.receivables import Receivable
+from invoice_cli.matching.reference import YEARS, Reference, parts_of, squashed
+from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS, OTHER_LABELS
+
+_DIGIT_RUNS = re.compile(r"\d+")
+_MONTHS = frozenset(map(str, range(1, 13)))
+_CROWD = 12  # more invoices than this share a serial where each customer has its own series
+
+Spelling = tuple[str, ...]
+
+
+class Clarity(IntEnum):
+    NONE = 0
+    FAINT = 1  # 42, 2026 or 10/2026, which are often something else
+    DIGITS = 2  # 0042
+    WHOLE = 3  # FAC-2026-0042, 42/2026 or "invoice 0042"
+
+
+class Mention(Struct, gc=False):
+    receivable: Receivable
+    span: range  # of the reference's parts
+    clarity: Clarity
+
+
+class Numbers:
+    def __init__(self, receivables: list[Receivable]) -> None:
+        self._by_digits: dict[str, list[Receivable]] = defaultdict(list)
+        self._crowds: dict[str, dict[str | None, list[Receivable]]] = {}
+        for receivable in receivables:
+            runs = _DIGIT_RUNS.findall(receivable.invoice.invoice_number)
+            digits = "".join(runs).lstrip("0")
+            self._by_digits[digits].append(receivable)
+            if len(runs) > 1 and (serial := _serial(runs).lstrip("0")) != digits:
+                self._by_digits[serial].append(receivable)
+
+    def mentioned_in(self, reference: Reference, payers: Collection[str]) -> list[Mention]:
+        found = []
+        for index, part in enumerate(reference.parts):
+            if part in self._by_digits:
+                for receivable in self._with_digits(part, reference, payers):
+                    if mention := _longest_spelling_at(index, reference, receivable):
+                        found.append(mention)
+        found = _without_overlaps(found)
+        weighed = (Mention(one.receivable, one.span, _weigh(one, reference, found)) for one in found)
+        return [mention for mention in weighed if mention.clarity]
+
+    def _with_digits(self, digits: str, reference: Reference, payers: Collection[str]) -> list[Receivable]:
+        """In a crowd, only the payer's own invoices and those that are written out in full."""
+        receivables = self._by_digits[digits]
+        if len(receivables) <= _CROWD:
+            return receivables
+        if digits not in self._crowds:
+            self._crowds[digits] = _by_customer_and_number(receivables)
+        tokens = reference.tokens()
+        keys = [*payers, *(reference.squashed(token.start, token.stop) for token in tokens)]
+        keys += [reference.squashed(first.start, second.stop) for first, second in pairwise(tokens)]
+        return list(dict.fromkeys(receivable for key in keys for receivable in self._crowds[digits].get(key, ())))
+
+
+def quotes_unknown_number(reference: Reference, mentions: list[Mention], invoice: Invoice) -> bool:
+    """Whether the reference holds what looks like an invoice number, other than those mentioned."""
+    known = {index for mention in mentions for index in mention.span}
+    shape = _shape(squashed(invoice.invoice_number))
+    for token in reference.tokens():
+        digits = [index for index in token if reference.parts[index].isdigit() and index not in known]
+        if not digits or any(map(reference.is_inside_figure, token)):
+            continue
+        text = reference.squashed(token.start, token.stop)
+        if reference.is_labelled_invoice(digits[0]):
+            return True
+        if _shape(text) == shape and text not in YEARS and reference.label_of(token.start) not in OTHER_LABELS:
+            return True
+    return False
+
+
+def _shape(number: str) -> str:
+    return "9" * len(number) if number.isdigit() else _DIGIT_RUNS.sub("9", number)
+
+
+def _by_customer_and_number(receivables: list[Receivable]) -> dict[str | None, list[Receivable]]:
+    index = defaultdict(list)
+    for receivable in receivables:
+        index[receivable.invoice.customer].append(receivable)
+        index[squashed(receivable.invoice.invoice_number)].append(receivable)
+    return index
+
+
+def _serial(runs: list[str]) -> str:
+    """The longest run of digits that is not a year, and the last of equals."""
+    return max([run for run in reversed(runs) if run not in YEARS] or runs[-1:], key=len)
+
+
+def _year(invoice: Invoice) -> str | None:
+    runs = _DIGIT_RUNS.findall(invoice.invoice_number)
+    in_number = [run for run in runs if run in YEARS and run != _serial(runs)]
+    if in_number:
+        return str(in_number[0])
+    return str(invoice.issue_date.year) if invoice.issue_date else None
+
+
+def _spellings(invoice: Invoice) -> Iterator[Spelling]:
+    """The fullest first. The remarks show each for FAC-2026-0042."""
+    number = invoice.invoice_number
+    parts = parts_of(number)
+    yield parts
+    yield parts_of(squashed(number))  # FAC20260042
+    runs = _DIGIT_RUNS.findall(number)
+    serial = _serial(runs).lstrip("0")
+    if len(runs) > 1:
+        yield tuple(part for part in parts if part.isdigit())  # 2026-0042
+        yield ("".join(runs).lstrip("0"),)  # 20260042
+    if year := _year(invoice):
+        yield serial, year
+        yield year, serial
+        yield serial, year[2:]
+        yield year[2:], serial
+    if not parts[0].isdigit():
+        yield parts[0], serial  # FAC-42
+    yield (serial,)
+
+
+def _longest_spelling_at(index: int, reference: Reference, receivable: Receivable) -> Mention | None:
+    part = reference.parts[index]
+    for spelling in _spellings(receivable.invoice):
+        for offset, own_part in enumerate(spelling):
+            start = index - offset
+            span = range(start, start + len(spelling))
+            if own_part == part and start >= 0 and reference.parts[start : span.stop] == spelling:
+                return Mention(receivable, span, _clarity(reference, span))
+    return None
+
+
+def _clarity(reference: Reference, span: range) -> Clarity:
+    """Of the spelling itself, before its neighbours are weighed."""
+    parts = reference.parts[span.start : span.stop]
+    if not all(part.isdigit() for part in parts):
+        return Clarity.WHOLE
+    written = reference.squashed(span.start, span.stop)
+    is_month = len(parts) == 2 and len(written) <= 6 and not _MONTHS.isdisjoint(parts)
+    is_date = len(parts) > 2 and reference.is_inside_figure(span.start + 1)
+    if len(written) < 3 or written in YEARS or is_month or is_date:
+        clarity = Clarity.FAINT
+    elif len(parts) > 1 and all(map(reference.is_tied, span[1:])):
+        return Clarity.WHOLE
+    else:
+        clarity = Clarity.DIGITS
+    return Clarity(clarity + 1) if reference.is_labelled_invoice(span.start) else clarity
+
+
+def _without_overlaps(mentions: list[Mention]) -> list[Mention]:
+    """The 0042 in FAC-2026-0042 is no mention of FAC-2025-0042."""
+    if len(mentions) < 2:
+        return mentions
+    longest: dict[int, int] = defaultdict(int)
+    for mention in mentions:
+        for index in mention.span:
+            longest[index] = max(longest[index], len(mention.span))
+    return [mention for mention in mentions if all(longest[index] == len(mention.span) for index in mention.span)]
+
+
+def _weigh(mention: Mention, reference: Reference, mentions: list[Mention]) -> Clarity:
+    """It has none where the neighbours show that these digits are something else."""
+    span, invoice = mention.span, mention.receivable.invoice
+    if reference.is_inside_figure(span.start) or reference.is_inside_figure(span.stop):
+        return Clarity.NONE
+    # In 1041/1042, each number excuses the other.
+    listed = {i for other in mentions if other.receivable.invoice.customer == invoice.customer for i in other.span}
+    starts_with_digits = reference.parts[span.start].isdigit()
+    if starts_with_digits and _follows_something_else(reference, span.start, listed):
+        return Clarity.NONE
+    if _has_another_year(reference, span, invoice):
+        return Clarity.NONE
+    if _runs_on(reference, span.stop, listed, invoice):
+        return Clarity.NONE if starts_with_digits else Clarity.FAINT
+    return mention.clarity
+
+
+def _follows_something_else(reference: Reference, start: int, listed: set[int]) -> bool:
+    """As in `order 1042`, `PO-1042` and `77-1042`."""
+    before = reference.part(start - 1)
+    if reference.label_of(start) in OTHER_LABELS:
+        return True
+    if not reference.is_tied(start) or before in INVOICE_LABELS or before in NUMBER_WORDS:
+        return False
+    if before.isdigit():
+        return start - 1 not in listed
+    return len(before) <= 3 or reference.gaps[start] == ""
+
+
+def _has_another_year(reference: Reference, span: range, invoice: Invoice) -> bool:
+    """As in `FAC 2025 0042` and `FAC 42/2025`, for FAC-2026-0042."""
+    if not YEARS.isdisjoint(reference.parts[span.start : span.stop]):
+        return False
+    years = {reference.part(span.start - 1)} if reference.parts[span.start].isdigit() else set()
+    if reference.is_tied(span.stop):
+        years.add(reference.part(span.stop))
+    return any(year != _year(invoice) for year in years & YEARS)
+
+
+def _runs_on(reference: Reference, stop: int, listed: set[int], invoice: Invoice) -> bool:
+    """As in `INV-1042-7` and `INV-1042B`."""
+    if not reference.is_tied(stop) or stop in listed:
+        return False
+    after = reference.parts[stop]
+    if after.isdigit():
+        return after != _year(invoice)
+    return len(after) <= 2 and reference.gaps[stop] in ("", "-")

@@ -1,0 +1,194 @@
+"""Which customer a bank's way of writing a name stands for."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from msgspec import Struct
+
+from invoice_cli.matching.vocabulary import BANK_WORDS, LEGAL_FORMS, NAME_FILLERS, PROCESSORS
+from invoice_cli.text import fold, words
+
+_LONGEST = 300  # characters of a description that are searched for a name
+_MOST_WORDS = 8
+_SHORTEST_CUT = 14  # letters; banks cut names at 16 characters or more
+_SHORTEST_START = 6
+_CROWD = 40  # a word that more customers share tells nothing
+_DOTTED = re.compile(r"\b(?:[a-z]\. ?){1,3}[a-z]\b\.?|\bs [la]$")
+_LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "'": "", "’": ""})
+_SPELLED_UMLAUT = re.compile("(?<=[aou])e")
+
+
+class Payer(Struct, frozen=True):
+    customers: tuple[str, ...] = ()
+    is_sure: bool = False  # it is one customer's name, not just like it
+    is_named: bool = True  # false where the statement holds only the bank's own words
+    is_processor: bool = False
+
+
+class _Name(Struct):
+    words: list[str]  # as `_stem` gives them, without fillers and legal forms
+    is_boundary: list[bool]  # for each word: a number, or one of the bank's own
+    forms: dict[int, str]  # legal forms, by the number of words before each
+
+
+class Payers:
+    def __init__(self, spellings: Mapping[str, str]) -> None:
+        """`spellings` maps each way that the books write a customer to that customer."""
+        self._by_letters: dict[str, list[tuple[str, _Name]]] = defaultdict(list)
+        self._by_word: dict[str, list[tuple[str, _Name]]] = defaultdict(list)
+        for spelling, customer in spellings.items():
+            name = _parse(spelling)
+            self._by_letters["".join(name.words)].append((customer, name))
+            for word in set(name.words):
+                self._by_word[word].append((customer, name))
+        self._sorted_letters = sorted(self._by_letters)
+        self._known: dict[str, Payer] = {}
+
+    def identify(self, party: str, reference: str) -> Payer:
+        """Where someone else is named as the payer, a customer's name in the reference only suggests."""
+        payer = self._in_text(party)
+        if payer.customers:
+            return payer
+        in_reference = self._in_text(reference)
+        if not payer.is_named:
+            return in_reference
+        return Payer(in_reference.customers, is_processor=payer.is_processor) if in_reference.is_sure else payer
+
+    def _in_text(self, text: str) -> Payer:
+        if text not in self._known:
+            self._known[text] = self._search(_parse(text[:_LONGEST]))
+        return self._known[text]
+
+    def _search(self, text: _Name) -> Payer:
+        same, alike = self._written_out(text)
+        phrases = list(_phrases(text))
+        if not same:
+            for phrase in phrases:
+                same |= self._reordered_or_cut(phrase, text)
+        if same:
+            return Payer(tuple(sorted(same)), is_sure=len(same) == 1 and not alike)
+        if not PROCESSORS.isdisjoint(map(str, text.words)):
+            return Payer(is_processor=True)
+        for phrase in phrases:
+            alike |= self._resembling(phrase)
+        return Payer(tuple(sorted(alike)), is_named=bool(phrases))
+
+    def _written_out(self, text: _Name) -> tuple[set[str], set[str]]:
+        """Customers whose whole name is in the text: those standing alone, and those that may be part of another."""
+        same: set[str] = set()
+        alike: set[str] = set()
+        start = 0
+        while start < len(text.words):
+            stop, found = self._longest_name_at(start, text)
+            agreeing = {customer for customer, name in found if _forms_agree(name, text.forms.get(stop))}
+            if agreeing and _stands_alone(text, start, stop):
+                same |= agreeing
+            else:
+                alike.update(customer for customer, _ in found)
+            start = stop
+        return same, alike
+
+    def _longest_name_at(self, start: int, text: _Name) -> tuple[int, list[tuple[str, _Name]]]:
+        for stop in range(min(len(text.words), start + _MOST_WORDS), start, -1):
+            if found := self._by_letters.get("".join(text.words[start:stop])):
+                return stop, found
+        return start + 1, []
+
+    def _reordered_or_cut(self, phrase: list[str], text: _Name) -> set[str]:
+        found = [
+            (customer, name) for customer, name in self._sharing_a_word(phrase) if sorted(name.words) == sorted(phrase)
+        ]
+        letters = "".join(phrase)
+        if len(letters) >= _SHORTEST_CUT and not text.forms:
+            found += self._starting_with(letters)
+        form = next(iter(text.forms.values()), None)
+        return {customer for customer, name in found if _forms_agree(name, form)}
+
+    def _resembling(self, phrase: list[str]) -> set[str]:
+        found = {customer for customer, name in self._sharing_a_word(phrase) if _resembles(phrase, name.words)}
+        letters = "".join(phrase)
+        if len(letters) >= _SHORTEST_START:
+            found.update(customer for customer, _ in self._starting_with(letters))
+        return found
+
+    def _sharing_a_word(self, phrase: list[str]) -> Iterator[tuple[str, _Name]]:
+        for word in phrase:
+            sharing = self._by_word.get(word, ())
+            if len(word) > 1 and len(sharing) <= _CROWD:
+                yield from sharing
+
+    def _starting_with(self, letters: str) -> list[tuple[str, _Name]]:
+        first = bisect_left(self._sorted_letters, letters)
+        longer = [other for other in self._sorted_letters[first : first + _CROWD] if other.startswith(letters)]
+        return [] if len(longer) == _CROWD else [found for other in longer for found in self._by_letters[other]]
+
+
+def _parse(text: str) -> _Name:
+    text = _DOTTED.sub(lambda found: re.sub("[. ]", "", found[0]) + " ", fold(text).translate(_LETTERS))
+    name = _Name([], [], {})
+    for word in words(text):
+        if word in LEGAL_FORMS and name.words:
+            name.forms.setdefault(len(name.words), LEGAL_FORMS[word])
+        elif word not in NAME_FILLERS:
+            name.words.append(_stem(word))
+            name.is_boundary.append(word in BANK_WORDS or not word.isalpha())
+    return name
+
+
+@cache
+def _stem(word: str) -> str:
+    """Müller, Mueller and Muller are one name."""
+    return _SPELLED_UMLAUT.sub("", word)
+
+
+def _phrases(text: _Name) -> Iterator[list[str]]:
+    """The runs of words that could be a name."""
+    phrase: list[str] = []
+    for index, word in enumerate(text.words):
+        if phrase and (text.is_boundary[index] or index in text.forms):
+            yield phrase
+            phrase = []
+        if not text.is_boundary[index]:
+            phrase.append(word)
+    if phrase:
+        yield phrase
+
+
+def _stands_alone(text: _Name, start: int, stop: int) -> bool:
+    """ACME does in `transfer from ACME inv 12`, but not in `ACME LOGISTICS`."""
+    if all(text.is_boundary[start:stop]) and stop - start < len(text.words):
+        return False
+    starts_cleanly = start == 0 or text.is_boundary[start - 1] or start in text.forms
+    ends_cleanly = stop == len(text.words) or text.is_boundary[stop] or stop in text.forms
+    return starts_cleanly and ends_cleanly
+
+
+def _forms_agree(name: _Name, form: str | None) -> bool:
+    return form is None or not name.forms or form in name.forms.values()
+
+
+def _resembles(phrase: list[str], name: list[str]) -> bool:
+    """One has every word of the other, allowing for initials, abbreviations and slips."""
+    shorter, longer = sorted((phrase, name), key=len)
+    unused = list(longer)
+    for word in sorted(shorter, key=len, reverse=True):
+        partner = next((other for other in unused if _are_alike(word, other)), None)
+        if partner is None:
+            return False
+        unused.remove(partner)
+    return True
+
+
+def _are_alike(first: str, second: str) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    if shorter[0] != longer[0] or shorter.isdigit():
+        return shorter == longer
+    if len(shorter) == len(longer) >= 6:
+        return sum(one != other for one, other in zip(shorter, longer, strict=True)) <= 1 or sorted(shorter) == sorted(
+            longer
+        )
+    letters = iter(longer)
+    return all(letter in letters for letter in shorter)

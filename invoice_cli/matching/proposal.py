@@ -1,0 +1,98 @@
+"""One reading of a deposit, and the doubts that keep any reading from being certain."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from invoice_cli.ledger.money import Money
+from invoice_cli.matching.clues import Clues
+from invoice_cli.matching.receivables import Payment, Receivable
+from invoice_cli.matching.tolerances import USUAL_LAG, is_close
+
+MOST_CANDIDATES = 12
+
+
+class Proposal(Struct, gc=False):
+    """Certain where it has shares and no doubt, likely with a doubt, and unmatched with no shares."""
+
+    reason: str
+    shares: Sequence[tuple[Receivable, int]] = ()
+    doubt: str = ""
+    candidates: Sequence[Receivable] = ()
+
+    @property
+    def is_certain(self) -> bool:
+        return bool(self.shares) and not self.doubt
+
+
+def undecided(reason: str, candidates: Iterable[Receivable] = ()) -> Proposal:
+    return Proposal(reason, candidates=list(dict.fromkeys(islice(candidates, MOST_CANDIDATES))))
+
+
+def paying(clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: str = "") -> Proposal:
+    """Fills each balance in turn, for as long as the deposit lasts."""
+    shares, left = [], clues.entry.amount
+    for receivable in receivables:
+        share = min(left, receivable.balance)
+        if share:
+            shares.append((receivable, share))
+            doubt = doubt or _doubt_about(receivable, share, clues)
+        left -= share
+    difference = _difference(clues, sum(receivable.balance for receivable in receivables))
+    return Proposal(f"{signs} {difference}".strip(), shares, clues.caution or doubt or _entered_elsewhere(clues))
+
+
+def equal_balances(clues: Clues) -> list[Receivable]:
+    """The payer's open invoices of just this amount."""
+    found = (receivable for account in clues.accounts for receivable in account.owing_exactly(clues.entry))
+    return list(islice(found, MOST_CANDIDATES))
+
+
+def equal_payments(clues: Clues) -> list[Payment]:
+    """The payer's payments of just this amount, which no other deposit explains."""
+    return [payment for account in clues.accounts for payment in account.payments_equal_to(clues.entry)]
+
+
+def _difference(clues: Clues, owed: int) -> str:
+    deposit = clues.entry
+    if deposit.amount == owed:
+        return ""
+    gap = Money(abs(owed - deposit.amount), deposit.currency)
+    if deposit.amount > owed:
+        return f"It is {gap} more than is owed."
+    if is_close(deposit.amount, owed):
+        return f"It is {gap} short, which may be a bank fee."
+    return f"It is a part payment, and leaves {gap} open."
+
+
+def _doubt_about(receivable: Receivable, share: int, clues: Clues) -> str:
+    invoice, position = receivable.invoice, receivable.position
+    if not invoice.invoice_number:
+        return "The invoice has no number."
+    if not receivable.is_issued_by(clues.entry.date):
+        return f"It arrived before {invoice.invoice_number} was issued."
+    if position.state == "uncollectible":
+        return f"The books have written {invoice.invoice_number} off."
+    if position.state == "partial" and position.outstanding is None:
+        return f"The books do not say how much of {invoice.invoice_number} is paid."
+    if any(_may_include(payment, share, clues) for payment in receivable.payments):
+        return f"It may be money that the books already show as paid on {invoice.invoice_number}."
+    return ""
+
+
+def _may_include(payment: Payment, share: int, clues: Clues) -> bool:
+    if not payment.could_hold(clues.entry):
+        return False
+    if is_close(share, payment.unclaimed):
+        return True
+    if payment.date is None:
+        return share < payment.unclaimed and share != payment.receivable.balance
+    return share < payment.unclaimed and clues.entry.date <= payment.date
+
+
+def _entered_elsewhere(clues: Clues) -> str:
+    for payment in equal_payments(clues):
+        if payment.is_within(USUAL_LAG, clues.entry):
+            return f"The books hold an equal payment on {payment.receivable.invoice.invoice_number}."
+    return ""

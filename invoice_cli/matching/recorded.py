@@ -1,0 +1,138 @@
+"""Telling which deposits the books already hold. Each payment in the books explains one deposit."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from invoice_cli.matching.clues import Clues
+from invoice_cli.matching.combinations import adding_up_to
+from invoice_cli.matching.proposal import equal_balances, equal_payments
+from invoice_cli.matching.receivables import Account, Payment, Receivable
+from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, USUAL_LAG, is_close
+
+SAME_DAY = timedelta(0)
+
+
+def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
+    """Dated payments, on the invoices that the deposit names, that add up to it."""
+    named = clues.quoted + clues.hinted
+    near = [payment for one in named for payment in one.payments if payment.is_within(lag, clues.entry)]
+    return _adding_up(clues, near)
+
+
+def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
+    """Dated payments by the same customer: one of this amount, or one day's that add up to it."""
+    deposit = clues.entry
+    if any(receivable.balance for receivable in clues.quoted):
+        return ()
+    for distance in sorted(range(-lag.days, lag.days + 1), key=abs):
+        day = deposit.date + timedelta(distance)
+        entered = [payment for account in clues.accounts for payment in account.payments_by_day.get(day, ())]
+        if found := _adding_up(clues, [payment for payment in entered if payment.could_hold(deposit)]):
+            return found
+    return ()
+
+
+def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
+    """The quoted invoices need nothing more, so the books may differ by a fee or an excess, or give no date."""
+    deposit = clues.entry
+    if any(receivable.balance for receivable in clues.quoted):
+        return ()
+    payments = [payment for one in clues.quoted for payment in one.payments if payment.could_hold(deposit)]
+    held = sum(payment.unclaimed for payment in payments)
+    if deposit.amount > held and any(payment.date == deposit.date for payment in payments):
+        return payments
+    if not payments or (deposit.amount != held and equal_balances(clues)):
+        return ()
+    return payments if deposit.amount < held or is_close(deposit.amount, held) else ()
+
+
+def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -> list[Clues]:
+    """Which of the deposits that quote an invoice make up a payment on it: the earliest few, or one equal to it."""
+    eligible = [clues for clues in deposits if payment.could_hold(clues.entry)]
+    if payment.date is not None:
+        eligible = [clues for clues in eligible if clues.entry.date - payment.date <= USUAL_LAG]
+    total = 0
+    for count, clues in enumerate(eligible, 1):
+        total += clues.entry.amount
+        if total == payment.unclaimed and count > 1:
+            return eligible[:count]
+    equal = [clues for clues in eligible if clues.entry.amount == payment.unclaimed]
+    if payment.date is None and len(equal) == 1 and _may_be_next_instalment(payment, statement_start):
+        return []
+    return equal[:1]
+
+
+def _may_be_next_instalment(payment: Payment, statement_start: date) -> bool:
+    """What is left is a multiple of what was paid, and that may have come before the statement starts."""
+    receivable = payment.receivable
+    left = receivable.balance + receivable.allocated
+    return receivable.balance > 0 and left % payment.unclaimed == 0 and receivable.is_issued_by(statement_start)
+
+
+def plausible_payments(clues: Clues) -> list[Payment]:
+    """The payer's payments of this amount that could be this deposit by their dates, oldest invoice first."""
+    return [payment for payment in equal_payments(clues) if _is_plausible(payment, clues)]
+
+
+def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
+    """Where no open invoice has this amount, a payment with a distant date or none is explanation enough."""
+    if clues.quoted or not clues.payer.customers or equal_balances(clues):
+        return ()
+    if payments := plausible_payments(clues):
+        hinted = [payment for payment in payments if payment.receivable in clues.hinted]
+        return (hinted or payments)[-1:]
+    owing = [receivable.balance for account in clues.accounts for receivable in account.owing(clues.entry)]
+    if not clues.payer.is_sure or adding_up_to(clues.entry.amount, owing):
+        return ()
+    return _less_a_fee(clues) or _adding_up(clues, _undated_payments(clues))
+
+
+def by_day_and_amount(clues: Clues, everyone: Account) -> Sequence[Payment]:
+    """The only payment of this amount around this day, for a deposit that names nobody in the books."""
+    if clues.accounts or clues.quoted or clues.payer.is_processor:
+        return ()
+    lag = SAME_DAY if clues.payer.is_named else USUAL_LAG
+    near = [payment for payment in everyone.payments_equal_to(clues.entry) if payment.is_within(lag, clues.entry)]
+    if not near:
+        undated = (payment for one in clues.hinted for payment in one.payments if payment.date is None)
+        near = [payment for payment in undated if _settles_with(payment, clues)]
+    return near if len(near) == 1 else ()
+
+
+def _settles_with(payment: Payment, clues: Clues) -> bool:
+    is_equal = payment.unclaimed == clues.entry.amount and payment.could_hold(clues.entry)
+    return is_equal and not any(_is_owed(one, clues) for one in clues.hinted)
+
+
+def _is_owed(receivable: Receivable, clues: Clues) -> bool:
+    return receivable.balance == clues.entry.amount
+
+
+def _less_a_fee(clues: Clues) -> list[Payment]:
+    deposit = clues.entry
+    entered = [payment for account in clues.accounts for payment in account.payments_by_day.get(deposit.date, ())]
+    close = [one for one in entered if one.could_hold(deposit) and is_close(deposit.amount, one.unclaimed)]
+    return close if len(close) == 1 else []
+
+
+def _undated_payments(clues: Clues) -> list[Payment]:
+    undated = [payment for account in clues.accounts for payment in account.payments_by_day.get(None, ())]
+    return [payment for payment in undated if payment.could_hold(clues.entry) and _is_plausible(payment, clues)]
+
+
+def _is_plausible(payment: Payment, clues: Clues) -> bool:
+    deposit, invoice = clues.entry, payment.receivable.invoice
+    if payment.date is not None:
+        return payment.date - deposit.date <= LATEST_ENTRY and payment.receivable.could_be_paid_by(deposit)
+    expected = invoice.due_date or invoice.issue_date or deposit.date
+    return deposit.date - expected <= LATE_PAYMENT and payment.receivable.could_be_paid_by(deposit)
+
+
+def _adding_up(clues: Clues, payments: list[Payment]) -> list[Payment]:
+    if not payments:
+        return []
+    equal = [payment for payment in payments if payment.unclaimed == clues.entry.amount]
+    if equal:
+        return equal[:1]
+    found = adding_up_to(clues.entry.amount, [payment.unclaimed for payment in payments])
+    return [payments[index] for index in found[0]] if found else []

@@ -1,0 +1,64 @@
+"""A payment's reference, cut into runs of letters and runs of digits."""
+
+import re
+
+from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS
+from invoice_cli.text import fold
+
+_LONGEST = 2000  # characters, well past any bank's limit
+_PART = re.compile(r"([\W_]*)(\d+|[^\W\d_]+)")
+_DASHES = re.compile("[‐-―−]")
+_DATE = r"[0-3]?\d[./-][0-3]?\d[./-](?:20)?\d\d|20\d\d[./-][01]\d[./-][0-3]\d"
+_AMOUNT_OR_TIME = r"\d+(?:[.,]\d{3})*[.,]\d\d|\d\d?:\d\d(?::\d\d)?"
+_FIGURE = re.compile(rf"(?<![\w/-])(?:{_DATE}|{_AMOUNT_OR_TIME})(?!\d)")
+# ISO 11649 puts RF and two check digits before the invoice's number, and prints it in fours.
+_CREDITOR_REFERENCE = re.compile(r"\brf\d\d((?: \w{4}\b)+(?: \d{1,3}\b)?|\w+)")
+_IN_FIGURE = "~"
+_TIES = frozenset({"", "-", "/", ".", "_", _IN_FIGURE})
+YEARS = frozenset(map(str, range(2000, 2050)))
+
+
+def parts_of(text: str) -> tuple[str, ...]:
+    """Leading zeros are dropped, as payers drop them."""
+    return tuple([part.lstrip("0") or "0" for _, part in _PART.findall(fold(text))])
+
+
+def squashed(text: str) -> str:
+    return "".join([part for _, part in _PART.findall(fold(text))])
+
+
+class Reference:
+    def __init__(self, text: str) -> None:
+        text = _DASHES.sub("-", fold(text[:_LONGEST]))
+        text = _CREDITOR_REFERENCE.sub(lambda found: "invoice " + found[1].replace(" ", ""), text)
+        text = _FIGURE.sub(lambda found: re.sub(r"\D", _IN_FIGURE, found[0]), text)
+        pieces = _PART.findall(text)
+        self.gaps: list[str] = [gap for gap, _ in pieces]  # what stands before each part
+        self.written: list[str] = [part for _, part in pieces]
+        self.parts = tuple([part.lstrip("0") or "0" for part in self.written])
+
+    def part(self, index: int) -> str:
+        return self.parts[index] if 0 <= index < len(self.parts) else ""
+
+    def is_tied(self, index: int) -> bool:
+        """Whether this part and the one before it are in one token."""
+        return 0 < index < len(self.parts) and self.gaps[index] in _TIES
+
+    def is_inside_figure(self, index: int) -> bool:
+        """Whether this part continues a date, a time or an amount."""
+        return index < len(self.parts) and self.gaps[index] == _IN_FIGURE
+
+    def label_of(self, index: int) -> str:
+        """The word before this part, looking past such words as `no`."""
+        before = self.part(index - 1)
+        return self.part(index - 2) if before in NUMBER_WORDS else before
+
+    def is_labelled_invoice(self, index: int) -> bool:
+        return self.label_of(index) in INVOICE_LABELS
+
+    def tokens(self) -> list[range]:
+        starts = [index for index in range(len(self.parts)) if not self.is_tied(index)]
+        return list(map(range, starts, [*starts[1:], len(self.parts)]))
+
+    def squashed(self, start: int, stop: int) -> str:
+        return "".join(self.written[start:stop])

@@ -1,0 +1,69 @@
+"""What matching says of a statement."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.ledger.records import Invoice
+
+Verdict = Literal["certain", "likely", "recorded", "unmatched"]
+
+
+class Allocation(Struct, gc=False):
+    invoice: Invoice
+    amount: int
+    left_open: int  # once this is counted
+    paid_to_date: int
+
+
+class Candidate(Struct, gc=False):
+    invoice: Invoice
+    balance: int
+
+
+class Match(Struct, gc=False):
+    deposit: BankEntry
+    verdict: Verdict
+    reason: str
+    allocations: tuple[Allocation, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+
+    @property
+    def unallocated(self) -> int:
+        return self.deposit.amount - sum(allocation.amount for allocation in self.allocations)
+
+
+class Reversal(Struct, gc=False):
+    """Money out that takes a payment back."""
+
+    entry: BankEntry
+    undoes: BankEntry | None  # None where the deposit is not in the statements, or could be one of several
+    invoices: tuple[Invoice, ...]  # those that it or the deposit quotes
+
+
+class Total(Struct):
+    currency: str | None
+    count: int = 0
+    received: int = 0
+    returned: int = 0  # the part of `received` that is the user's own money coming back
+    reversed: int = 0
+
+
+class Matches(Struct):
+    deposits: list[Match]  # by date
+    reversals: list[Reversal]
+
+    def totals(self) -> list[Total]:
+        currencies = {match.deposit.currency for match in self.deposits}
+        currencies |= {reversal.entry.currency for reversal in self.reversals}
+        totals = {currency: Total(currency) for currency in sorted(currencies, key=str)}
+        for match in self.deposits:
+            total = totals[match.deposit.currency]
+            total.count += 1
+            total.received += match.deposit.amount
+            if match.deposit.is_return:
+                total.returned += match.deposit.amount
+        for reversal in self.reversals:
+            totals[reversal.entry.currency].reversed -= reversal.entry.amount
+        return list(totals.values())

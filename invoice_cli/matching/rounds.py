@@ -1,0 +1,148 @@
+"""Deciding the deposits, the best evidence first, so that a guess never takes what a surer deposit needs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from invoice_cli.matching import recorded
+from invoice_cli.matching.by_amount import propose_by_amount
+from invoice_cli.matching.by_number import propose_by_number
+from invoice_cli.matching.by_payer import propose_by_payer
+from invoice_cli.matching.clues import Clues
+from invoice_cli.matching.proposal import Proposal
+from invoice_cli.matching.receivables import Payment, Receivable, Receivables
+from invoice_cli.matching.results import Allocation, Candidate, Match, Verdict
+from invoice_cli.matching.tolerances import USUAL_LAG
+
+
+class Rounds:
+    def __init__(self, deposits: list[Clues], receivables: Receivables) -> None:
+        self._receivables = receivables
+        self._waiting = dict.fromkeys(deposits)  # an ordered set
+        self._decided: dict[Clues, Match] = {}
+        self._quotes = Counter(receivable for clues in deposits for receivable in clues.quoted)
+        self._twins = Counter(map(_payer_and_amount, deposits))
+
+    def decide(self) -> dict[Clues, Match]:
+        """One certain match can make another certain, so rounds go on until one decides nothing.
+
+        That is also why matching again, with the certain payments in the books, finds nothing new.
+        """
+        self._record_dated_payments()
+        waiting_before = None
+        while waiting_before != len(self._waiting):
+            waiting_before = len(self._waiting)
+            self._record_other_payments()
+            self._accept_certain()
+        self._accept_the_rest()
+        return self._decided
+
+    def _record_dated_payments(self) -> None:
+        for find in (recorded.on_named_invoices, recorded.on_payers_account):
+            for lag in (recorded.SAME_DAY, USUAL_LAG):
+                self._record_each(partial(find, lag=lag))
+
+    def _record_other_payments(self) -> None:
+        self._record_sums()
+        self._record_each(recorded.on_settled_invoices)
+        self._record_each(recorded.with_nothing_open_to_fit)
+        self._record_each(partial(recorded.by_day_and_amount, everyone=self._receivables.everyone))
+
+    def _record_each(self, find: Callable[[Clues], Sequence[Payment]]) -> None:
+        for clues in list(self._waiting):
+            if payments := find(clues):
+                self._record(clues, payments)
+
+    def _record_sums(self) -> None:
+        quoting: dict[Receivable, list[Clues]] = defaultdict(list)
+        for clues in self._waiting:
+            if len(clues.quoted) == 1 and clues.quoted[0].payments:
+                quoting[clues.quoted[0]].append(clues)
+        for receivable, deposits in quoting.items():
+            for payment in receivable.payments:
+                waiting = [clues for clues in deposits if clues in self._waiting]
+                for clues in recorded.in_one_sum(payment, waiting, self._receivables.statement_start):
+                    self._record(clues, [payment])
+
+    def _record(self, clues: Clues, payments: Sequence[Payment]) -> None:
+        shares: Counter[Receivable] = Counter()
+        for payment in payments:
+            share = min(payment.unclaimed, clues.entry.amount - shares.total())
+            payment.unclaimed -= share
+            shares[payment.receivable] += share
+        day = payments[0].date
+        reason = f"The books hold this payment, dated {day}." if day else "The books show this as paid, with no date."
+        allocations = tuple(_allocation(receivable, share) for receivable, share in shares.items() if share)
+        self._finish(clues, Match(clues.entry, "recorded", reason, allocations))
+
+    def _accept_certain(self) -> None:
+        for clues in sorted(self._waiting, key=_strength):
+            proposal = self._propose(clues)
+            if proposal.is_certain:
+                self._accept(clues, proposal, "certain")
+
+    def _accept_the_rest(self) -> None:
+        """Exact amounts choose first. Nothing here is certain, as it may rest on an earlier guess."""
+        for only_exact in (True, False):
+            for clues in sorted(self._waiting, key=_strength):
+                proposal = self._propose(clues)
+                if proposal.is_certain:
+                    proposal.doubt = "That holds if the other likely matches do."
+                if not only_exact or _is_exact(clues, proposal):
+                    self._accept(clues, proposal, "likely" if proposal.shares else "unmatched")
+
+    def _propose(self, clues: Clues) -> Proposal:
+        if clues.quoted:
+            return propose_by_number(clues)
+        proposal = propose_by_payer(clues) if clues.accounts else propose_by_amount(clues, self._receivables.everyone)
+        if proposal.is_certain:
+            proposal.doubt = self._competition(clues, proposal)
+        return proposal
+
+    def _competition(self, clues: Clues, proposal: Proposal) -> str:
+        if any(self._quotes[receivable] for receivable, _ in proposal.shares):
+            return "Another deposit quotes the invoice."
+        if clues.accounts and self._twins[_payer_and_amount(clues)] > 1:
+            return "The payer sent this amount more than once."
+        return ""
+
+    def _accept(self, clues: Clues, proposal: Proposal, verdict: Verdict) -> None:
+        for receivable, share in proposal.shares:
+            self._receivables.pay(receivable, share)
+        allocations = tuple(_allocation(receivable, share) for receivable, share in proposal.shares)
+        candidates = tuple(Candidate(one.invoice, one.balance) for one in proposal.candidates)
+        reason = f"{proposal.reason} {proposal.doubt}".strip()
+        self._finish(clues, Match(clues.entry, verdict, reason, allocations, candidates))
+
+    def _finish(self, clues: Clues, match: Match) -> None:
+        del self._waiting[clues]
+        self._decided[clues] = match
+        self._twins[_payer_and_amount(clues)] -= 1
+        for receivable in clues.quoted:
+            self._quotes[receivable] -= 1
+
+
+def _payer_and_amount(clues: Clues) -> tuple[tuple[str, ...], int]:
+    return clues.payer.customers, clues.entry.amount
+
+
+def _strength(clues: Clues) -> int:
+    """Lower is stronger. The sort is stable, so equals stay in order of date."""
+    if clues.quoted:
+        is_exact = sum(receivable.balance for receivable in clues.quoted) == clues.entry.amount
+        is_from_payer = clues.is_payer_of(clues.quoted[0])
+        return (0 if is_exact else 2) + (0 if is_from_payer else 1)
+    if clues.payer.is_sure:
+        return 4
+    return 5 if clues.accounts or clues.hinted else 6
+
+
+def _is_exact(clues: Clues, proposal: Proposal) -> bool:
+    """A quoted number is as good as an exact amount."""
+    owed = sum(receivable.balance for receivable, _ in proposal.shares)
+    return bool(proposal.shares) and (owed == clues.entry.amount or bool(clues.quoted))
+
+
+def _allocation(receivable: Receivable, share: int) -> Allocation:
+    paid_to_date = (receivable.position.paid or 0) + receivable.allocated
+    return Allocation(receivable.invoice, share, receivable.balance, paid_to_date)

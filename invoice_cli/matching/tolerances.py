@@ -1,0 +1,38 @@
+"""How far amounts and dates may differ and still agree. docs/matching.md lists each."""
+
+from datetime import timedelta
+from functools import cache
+
+from invoice_cli.ledger.money import minor_digits
+from invoice_cli.notation import SHARED_CURRENCY_NAMES
+
+# Between a deposit and the date that the books give its payment.
+USUAL_LAG = timedelta(5)
+EARLIEST_ENTRY = timedelta(14)  # a cheque is entered before it clears
+LATEST_ENTRY = timedelta(45)
+# A standing order may arrive just before its invoice is issued.
+EARLY_PAYMENT = timedelta(7)
+# After this, an invoice that was paid on an unknown day no longer explains a deposit that quotes no number.
+LATE_PAYMENT = timedelta(180)
+
+_FEE_PERCENT = 3
+_FLAT_FEE = 5000  # in minor units, so 50 euros or 5,000 yen
+_FLAT_FEE_PERCENT = 10
+
+
+def is_close(amount: int, expected: int) -> bool:
+    """Whether a bank fee, a cash discount or rounding could explain the difference."""
+    gap = abs(expected - amount)
+    if gap * 100 <= expected * _FEE_PERCENT:
+        return True
+    return gap <= _FLAT_FEE and gap * 100 <= expected * _FLAT_FEE_PERCENT
+
+
+@cache
+def may_be_same_currency(first: str | None, second: str | None) -> bool:
+    """Either may be unknown, or a sign that several currencies share."""
+    if minor_digits(first) != minor_digits(second):
+        return False
+    if first == second or first is None or second is None:
+        return True
+    return first in SHARED_CURRENCY_NAMES.get(second, ()) or second in SHARED_CURRENCY_NAMES.get(first, ())

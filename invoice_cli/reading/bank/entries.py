@@ -1,0 +1,40 @@
+"""What every statement format needs to make an entry."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from invoice_cli.errors import DataError
+from invoice_cli.ledger.deposits import speaks_of_a_return
+from invoice_cli.ledger.money import minor_digits
+from invoice_cli.reading.cells.amounts import to_units
+from invoice_cli.reading.formats.table import CellError
+from invoice_cli.text import excerpt, words
+
+EXPORT_AGAIN = "Export it again."
+_PLACEHOLDERS = frozenset({"", "NONREF", "NOTPROVIDED", "NOT PROVIDED", "NOREF"})
+_OPENING_CHARS = 40
+
+
+def units(amount: Decimal, currency: str | None) -> int:
+    try:
+        return to_units(amount, minor_digits(currency))
+    except CellError as error:
+        raise DataError(f"the amount {excerpt(str(amount))} {error}.", EXPORT_AGAIN) from None
+
+
+def joined(texts: Iterable[str | None]) -> str:
+    """Each text once, on one line, kept apart so that no two run into one number."""
+    tidied = (" ".join(text.split()) for text in texts if text)
+    return "; ".join(dict.fromkeys(text for text in tidied if text.upper() not in _PLACEHOLDERS))
+
+
+def is_called_a_return(kind: str, texts: Iterable[str], *, is_money_in: bool) -> bool:
+    """`kind` is the bank's own word for the entry.
+
+    A customer may well pay for a "tax return", so on money in any other text has to open with the word.
+    """
+    if kind and speaks_of_a_return(words(kind)):
+        return True
+    if is_money_in:
+        return any(speaks_of_a_return(words(text[:_OPENING_CHARS])[:1]) for text in texts)
+    return any(speaks_of_a_return(words(text)) for text in texts)
