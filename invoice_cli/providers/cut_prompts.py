@@ -1,4 +1,9 @@
-"""Notices that a server dropped part of a prompt. Ollama does so silently, and the question goes first."""
+"""Notices that a server dropped part of a prompt.
+
+Ollama does so silently. It drops whole messages, the question first, and then trims what is left to its context.
+"""
+
+import re
 
 from invoice_cli.errors import ProviderError
 from invoice_cli.providers.history import History
@@ -10,32 +15,37 @@ CONTEXT_ADVICE = (
     "or ask a narrower question."
 )
 _CONTEXT_SIZES = (2048, 4096, 8192, 16384, 32768)
-# No context is smaller, so a lower count is a placeholder from a proxy.
-_FEWEST_BELIEVABLE_TOKENS = 2000
-# Prose takes a token for about four characters, and results one for about three.
-_MOST_CHARS_PER_TOKEN = 6
+# The instructions and tools alone take more, so a lower count is a proxy's placeholder.
+_FEWEST_BELIEVABLE_TOKENS = 1000
+# Tokenizers split text into words, groups of digits and runs of marks, and spend a token or more on each.
+_PIECE = re.compile(r"[\W_]?[^\W\d_]+|\d{1,3}| ?(?:[^\w\s]|_)+")
 
 
 def require_whole_prompt(history: History, message: Message, reply: Reply) -> None:
-    if reply.prompt_tokens < _FEWEST_BELIEVABLE_TOKENS:
-        return
-    if _fills_a_context(reply.prompt_tokens) or _counts_too_few(history, message, reply):
+    if reply.prompt_tokens >= _FEWEST_BELIEVABLE_TOKENS and _was_cut(history, message, reply):
         cause = f"The server cut the prompt to {reply.prompt_tokens:,} tokens, so the model did not see all of it."
         raise ProviderError(cause, CONTEXT_ADVICE)
 
 
-def _fills_a_context(tokens: int) -> bool:
-    return tokens in _CONTEXT_SIZES or tokens + 1 in _CONTEXT_SIZES
+def fills_a_context(reply: Reply) -> bool:
+    return reply.prompt_tokens in _CONTEXT_SIZES or reply.prompt_tokens + 1 in _CONTEXT_SIZES
 
 
-def _counts_too_few(history: History, message: Message, reply: Reply) -> bool:
-    """Within a question, each prompt is the one before it and more."""
+def _was_cut(history: History, message: Message, reply: Reply) -> bool:
+    if fills_a_context(reply):
+        return True
+    # Within a question, each prompt is the one before it and the results.
     if isinstance(message, str):
-        tokens_before, added = 0, message
+        before, added = 0, _fewest_tokens(message)
     else:
-        tokens_before = history.replies[-1].prompt_tokens
-        added = compact_json([result for _, result in message])
-    if reply.prompt_tokens == tokens_before:  # a constant, not a count
+        before = history.replies[-1].prompt_tokens
+        added = sum(_fewest_tokens(compact_json(result)) for _, result in message)
+    if reply.prompt_tokens == before:  # a constant, not a count
         return False
-    # Some servers leave cached tokens out of the count.
-    return reply.prompt_tokens + reply.cached_tokens < tokens_before + len(added) // _MOST_CHARS_PER_TOKEN
+    counted = reply.prompt_tokens + reply.cached_tokens  # some servers leave the cached ones out
+    stops_short_of_a_context = any(counted < size < before + added for size in _CONTEXT_SIZES)
+    return stops_short_of_a_context or counted < before + added // 2
+
+
+def _fewest_tokens(text: str) -> int:
+    return len(_PIECE.findall(text))

@@ -8,11 +8,12 @@ from invoice_cli.errors import ProviderError
 from invoice_cli.outcome import Observer, Usage
 from invoice_cli.providers import Conversation, Message, Reply
 from invoice_cli.providers.background import in_background
-from invoice_cli.providers.cut_prompts import require_whole_prompt
+from invoice_cli.providers.cut_prompts import fills_a_context, require_whole_prompt
 from invoice_cli.providers.faults import Fault, diagnose
 from invoice_cli.providers.known_faults import Retry
 
 _PAUSES_SECONDS = (0.5, 1.0)
+_FEW_MORE_WORDS = "\nFollow these rules."
 
 
 def send(conversation: Conversation, instructions: str, message: Message, usage: Usage, observer: Observer) -> Reply:
@@ -30,21 +31,29 @@ def send(conversation: Conversation, instructions: str, message: Message, usage:
 
 def _try_once(conversation: Conversation, instructions: str, message: Message, usage: Usage) -> Reply | Fault:
     settings = conversation.settings
-    # The SDKs time each read, not the request, so a trickling reply would never end. A thread can be left.
-    request = in_background(partial(conversation.request, instructions, message, usage))
+    may_be_cut = bool(settings.base_url)  # the providers themselves refuse a prompt that is too long
     try:
-        reply = request.result(settings.timeout)
+        reply = _request(conversation, instructions, message, usage)
+        if may_be_cut and fills_a_context(reply):
+            # It may be that long by chance. If so, a few more words will change the count.
+            reply = _request(conversation, instructions + _FEW_MORE_WORDS, message, usage)
     except Exception as error:
         fault = diagnose(error, settings)
         fault.failure.__cause__ = error
         return fault
-    if settings.base_url:  # the providers themselves refuse a prompt that is too long
+    if may_be_cut:
         require_whole_prompt(conversation.history, message, reply)
     if reply.calls or reply.text:
         return reply
     # Gemini now and then says nothing after a result.
     retry = Retry.NEVER if isinstance(message, str) else Retry.ONCE
     return Fault(ProviderError("The reply was empty.", "Ask again, or try another --model."), retry)
+
+
+def _request(conversation: Conversation, instructions: str, message: Message, usage: Usage) -> Reply:
+    """The SDKs time each read, not the request, so a trickling reply would never end. A thread can be left."""
+    reply = in_background(partial(conversation.request, instructions, message, usage))
+    return reply.result(conversation.settings.timeout)
 
 
 def _require_few_calls(reply: Reply) -> None:
