@@ -39,7 +39,7 @@ def prepare() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-    if isinstance(sys.stdout.buffer, io.RawIOBase):
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.RawIOBase):
         # Under PYTHONUNBUFFERED a short write passes for a whole one. A buffer writes the rest or raises.
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.buffer), sys.stdout.encoding)
     if sys.stderr is sys.__stderr__ and isinstance(sys.stderr, io.TextIOWrapper):
@@ -114,6 +114,8 @@ def fail(failure: Failure) -> None:
 
         print(safe("".join(format_exception(failure.__cause__))), file=sys.stderr)
     _say("error: ", "bold red", failure.cause)
+    for line in failure.details:
+        _say("", "", line)
     if failure.advice:
         _say("", "", failure.advice)
 
