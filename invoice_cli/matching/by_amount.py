@@ -5,6 +5,7 @@ from itertools import islice
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.proposal import MOST_CANDIDATES, Proposal, paying, undecided
 from invoice_cli.matching.receivables import Account, sets_making
+from invoice_cli.matching.tolerances import is_less_a_fee
 
 
 def propose_by_amount(clues: Clues, everyone: Account) -> Proposal:
@@ -16,6 +17,9 @@ def propose_by_amount(clues: Clues, everyone: Account) -> Proposal:
     if len(found) == 1:
         doubt = "The payer is not a customer in the books." if clues.payer.is_named else ""
         return paying(clues, found[0], "The number's digits and the amount agree.", doubt)
+    near = [one for one in hinted if is_less_a_fee(deposit.amount, one.balance)]
+    if len(near) == 1:
+        return paying(clues, near, "The number's digits agree.", "Neither the payer nor the amount confirms it.")
     equal = list(islice(everyone.owing_exactly(deposit), MOST_CANDIDATES))
     if len(equal) == 1 and not clues.payer.is_named:
         return paying(clues, equal, "No other open invoice has this amount.", "It names no payer and no number.")

@@ -35,6 +35,10 @@ def _exact(clues: Clues, quoted: list[Receivable]) -> Proposal:
 def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | None:
     """The rest of the money may pay invoices that the reference cuts short or leaves out."""
     deposit = clues.entry
+    settled = [one for one in clues.quoted if not one.balance]
+    if deposit.amount - owed == sum(payment.unclaimed for one in settled for payment in one.payments):
+        doubt = f"The books already show that on {numbers_of(settled)}."
+        return paying(clues, quoted, "The number agrees.", doubt)
     hinted = [one for one in clues.hinted if one.balance and one.could_be_paid_by(deposit)]
     found = sets_making(deposit.amount - owed, hinted)
     if len(found) == 1:

@@ -1,12 +1,13 @@
 """Reading a deposit from a customer who quotes no number."""
 
 from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.ledger.records import Entry
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.numbers import Clarity, quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
 from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
 from invoice_cli.matching.recorded import plausible_payments
-from invoice_cli.matching.tolerances import is_close
+from invoice_cli.matching.tolerances import is_close, is_less_a_fee
 
 _AGREE = "The payer and the amount agree."
 
@@ -16,20 +17,23 @@ def propose_by_payer(clues: Clues) -> Proposal:
     equal = equal_balances(clues)
     sums = [found for found in sets_making(clues.entry.amount, owing) if len(found) > 1]
     if equal:
-        return _one_invoice(clues, equal, sums)
+        return _one_invoice(clues, equal, sums, owing)
     if sums:
         return _several_invoices(clues, sums, owing)
     return _inexact(clues, owing)
 
 
-def _one_invoice(clues: Clues, equal: list[Receivable], sums: list[list[Receivable]]) -> Proposal:
+def _one_invoice(
+    clues: Clues, equal: list[Receivable], sums: list[list[Receivable]], owing: list[Receivable]
+) -> Proposal:
     hinted = [receivable for receivable in equal if receivable in clues.hinted]
     issued = [receivable for receivable in equal if receivable.is_issued_by(clues.entry.date)]
     best = hinted or issued or equal
     if len(best) > 1:
         return undecided("Several of the payer's invoices have this amount, and nothing tells them apart.", equal)
     rivals = [one for one in equal if one not in best] or [one for found in sums[:1] for one in found]
-    proposal = paying(clues, best, _AGREE, f"It could also be {numbers_of(rivals)}." if rivals else _doubt(clues, best))
+    doubt = f"It could also be {numbers_of(rivals)}." if rivals else _doubt(clues, best, owing)
+    proposal = paying(clues, best, _AGREE, doubt)
     proposal.candidates = rivals
     return proposal
 
@@ -40,25 +44,35 @@ def _several_invoices(clues: Clues, sums: list[list[Receivable]], owing: list[Re
     if len(best) > 1:
         return undecided("Several sets of the payer's invoices add up to it.", (one for found in sums for one in found))
     is_whole_account = len(best[0]) == len(owing)
-    doubt = _doubt(clues, best[0]) if is_whole_account else "The invoices were picked because they add up to it."
+    doubt = _doubt(clues, best[0], owing) if is_whole_account else "The invoices were picked because they add up to it."
     return paying(clues, best[0], "The payer and the sum of the invoices agree.", doubt)
 
 
-def _doubt(clues: Clues, chosen: list[Receivable]) -> str:
+def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> str:
     if not clues.payer.is_sure:
         return f"The payer's name is only like {chosen[0].invoice.customer}."
     if payments := plausible_payments(clues):
         return f"The books hold an equal payment on {payments[-1].receivable.invoice.invoice_number}."
+    if any(Entry(clues.entry.amount) in receivable.invoice.all_payments() for receivable in chosen):
+        return "The books show the same amount as paid on it, with no date."
+    if larger := [one for one in owing if one not in chosen and _is_simple_part(clues.entry, one)]:
+        return f"It could also be a part of {numbers_of(larger)}."
+    return _doubt_from_reference(clues, chosen)
+
+
+def _is_simple_part(deposit: BankEntry, receivable: Receivable) -> bool:
+    """An instalment, a half or a third, give or take the odd cent."""
+    total = receivable.invoice.total_cents
+    is_fraction = abs(total - 2 * deposit.amount) < 2 or abs(total - 3 * deposit.amount) < 3
+    return (is_fraction and receivable.balance > deposit.amount) or _is_instalment(deposit, receivable)
+
+
+def _doubt_from_reference(clues: Clues, chosen: list[Receivable]) -> str:
     own = [mention for mention in clues.mentions if mention.receivable in chosen]
-    others = [mention for mention in clues.mentions if mention.clarity > Clarity.FAINT]
-    if any(all(mention.span != mine.span for mine in own) for mention in others):
+    spans = {mention.span for mention in own}
+    if any(mention.clarity > Clarity.FAINT and mention.span not in spans for mention in clues.mentions):
         return "Its reference has the digits of another invoice."
-    clear = [
-        mention
-        for mention in own
-        if clues.reference.parts[mention.span.start].isdigit() or mention.clarity > Clarity.FAINT
-    ]
-    if quotes_unknown_number(clues.reference, clear, chosen[0].invoice):
+    if quotes_unknown_number(clues.reference, own, chosen[0].invoice):
         return "It quotes a number that is not in the books."
     return ""
 
@@ -68,10 +82,12 @@ def _inexact(clues: Clues, owing: list[Receivable]) -> Proposal:
     issued = [receivable for receivable in owing if receivable.is_issued_by(deposit.date)]
     if not issued:
         return undecided("No invoice of the payer was open for it, in this currency and on this date.", owing)
+    near = [receivable for receivable in issued if is_close(deposit.amount, receivable.balance)]
     guesses = (
         ([one for one in issued if _is_instalment(deposit, one)], "It is the amount of an instalment."),
         (_less_a_credit_note(clues, issued), "It is the balance less a credit note."),
-        ([one for one in issued if is_close(deposit.amount, one.balance)], "No other invoice is near this amount."),
+        ([one for one in near if is_less_a_fee(deposit.amount, one.balance)], "No other invoice is as near."),
+        (near, "No other invoice is near this amount."),
     )
     for found, doubt in guesses:
         if len(found) == 1:

@@ -1,6 +1,8 @@
 """What a deposit says about itself: who paid, and which invoices it names."""
 
+import re
 from collections import Counter
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -9,7 +11,9 @@ from invoice_cli.ledger.records import Ledger
 from invoice_cli.matching.numbers import Clarity, Mention, Numbers
 from invoice_cli.matching.payers import Payer, Payers
 from invoice_cli.matching.receivables import Account, Receivable, Receivables, oldest_first
-from invoice_cli.matching.reference import Reference
+from invoice_cli.matching.reference import Reference, parts_of
+
+_DIGIT = re.compile(r"\d")
 
 
 class Clues(Struct, eq=False, gc=False):
@@ -39,14 +43,22 @@ class ClueFinder:
     def clues_in(self, entry: BankEntry) -> Clues:
         payer = self._payers.identify(entry.party, entry.reference)
         # Some banks put the reference where the name belongs.
-        reference = Reference(
-            entry.reference if payer.is_sure and entry.reference else f"{entry.reference}; {entry.party}"
-        )
-        mentions = self._numbers.mentioned_in(reference, payer.customers)
+        reference = Reference(f"{entry.reference}; {entry.party}" if _DIGIT.search(entry.party) else entry.reference)
+        found = self._numbers.mentioned_in(reference, payer.customers)
+        mentions = [mention for mention in found if not _is_part_of_name(mention, reference, payer)]
         quoted, hinted = _sort_mentions(mentions, payer)
         customers = payer.customers or sorted({one.invoice.customer for one in quoted if one.invoice.customer})
         accounts = [self._accounts[customer] for customer in customers]
         return Clues(entry, payer, accounts, reference, mentions, quoted, hinted)
+
+
+def _is_part_of_name(mention: Mention, reference: Reference, payer: Payer) -> bool:
+    """As the 54 of Studio 54 is."""
+    if len(mention.span) > 1:
+        return False
+    index = mention.span.start
+    pairs = {(reference.part(index - 1), reference.parts[index]), (reference.parts[index], reference.part(index + 1))}
+    return any(not pairs.isdisjoint(pairwise(parts_of(customer))) for customer in payer.customers)
 
 
 def _sort_mentions(mentions: list[Mention], payer: Payer) -> tuple[list[Receivable], list[Receivable]]:

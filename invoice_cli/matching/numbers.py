@@ -21,7 +21,6 @@ Spelling = tuple[str, ...]
 
 
 class Clarity(IntEnum):
-    NONE = 0
     FAINT = 1  # 42, 2026 or 10/2026, which are often something else
     DIGITS = 2  # 0042
     WHOLE = 3  # FAC-2026-0042, 42/2026 or "invoice 0042"
@@ -52,8 +51,7 @@ class Numbers:
                     if mention := _longest_spelling_at(index, reference, receivable):
                         found.append(mention)
         found = _without_overlaps(found)
-        weighed = (Mention(one.receivable, one.span, _weigh(one, reference, found)) for one in found)
-        return [mention for mention in weighed if mention.clarity]
+        return [mention for mention in found if not _is_something_else(mention, reference, found)]
 
     def _with_digits(self, digits: str, reference: Reference, payers: Collection[str]) -> list[Receivable]:
         """In a crowd, only the payer's own invoices and those that are written out in full."""
@@ -134,11 +132,19 @@ def _longest_spelling_at(index: int, reference: Reference, receivable: Receivabl
     part = reference.parts[index]
     for spelling in _spellings(receivable.invoice):
         for offset, own_part in enumerate(spelling):
-            start = index - offset
-            span = range(start, start + len(spelling))
-            if own_part == part and start >= 0 and reference.parts[start : span.stop] == spelling:
+            if own_part != part or offset > index:
+                continue
+            span = range(index - offset, index - offset + len(spelling))
+            if reference.parts[span.start : span.stop] == spelling and _holds_together(reference, span):
                 return Mention(receivable, span, _clarity(reference, span))
     return None
+
+
+def _holds_together(reference: Reference, span: range) -> bool:
+    """Digits with spaces between are one number only beside letters or a full year: `41 26` is a list."""
+    if all(map(reference.is_tied, span[1:])):
+        return True
+    return any(reference.parts[index] in YEARS or not reference.parts[index].isdigit() for index in span)
 
 
 def _clarity(reference: Reference, span: range) -> Clarity:
@@ -169,21 +175,17 @@ def _without_overlaps(mentions: list[Mention]) -> list[Mention]:
     return [mention for mention in mentions if all(longest[index] == len(mention.span) for index in mention.span)]
 
 
-def _weigh(mention: Mention, reference: Reference, mentions: list[Mention]) -> Clarity:
-    """It has none where the neighbours show that these digits are something else."""
+def _is_something_else(mention: Mention, reference: Reference, mentions: list[Mention]) -> bool:
+    """Whether the neighbours show that these digits are not the invoice's number."""
     span, invoice = mention.span, mention.receivable.invoice
     if reference.is_inside_figure(span.start) or reference.is_inside_figure(span.stop):
-        return Clarity.NONE
+        return True
     # In 1041/1042, each number excuses the other.
     listed = {i for other in mentions if other.receivable.invoice.customer == invoice.customer for i in other.span}
     starts_with_digits = reference.parts[span.start].isdigit()
     if starts_with_digits and _follows_something_else(reference, span.start, listed):
-        return Clarity.NONE
-    if _has_another_year(reference, span, invoice):
-        return Clarity.NONE
-    if _runs_on(reference, span.stop, listed, invoice):
-        return Clarity.NONE if starts_with_digits else Clarity.FAINT
-    return mention.clarity
+        return True
+    return _has_another_year(reference, span, listed, invoice) or _runs_on(reference, span.stop, listed, invoice)
 
 
 def _follows_something_else(reference: Reference, start: int, listed: set[int]) -> bool:
@@ -198,14 +200,12 @@ def _follows_something_else(reference: Reference, start: int, listed: set[int]) 
     return len(before) <= 3 or reference.gaps[start] == ""
 
 
-def _has_another_year(reference: Reference, span: range, invoice: Invoice) -> bool:
-    """As in `FAC 2025 0042` and `FAC 42/2025`, for FAC-2026-0042."""
-    if not YEARS.isdisjoint(reference.parts[span.start : span.stop]):
+def _has_another_year(reference: Reference, span: range, listed: set[int], invoice: Invoice) -> bool:
+    """As in `FAC 2025 0042`, for FAC-2026-0042."""
+    before = reference.part(span.start - 1)
+    if before not in YEARS or span.start - 1 in listed or reference.is_inside_figure(span.start - 1):
         return False
-    years = {reference.part(span.start - 1)} if reference.parts[span.start].isdigit() else set()
-    if reference.is_tied(span.stop):
-        years.add(reference.part(span.stop))
-    return any(year != _year(invoice) for year in years & YEARS)
+    return reference.parts[span.start].isdigit() and before != _year(invoice)
 
 
 def _runs_on(reference: Reference, stop: int, listed: set[int], invoice: Invoice) -> bool:

@@ -8,17 +8,17 @@ from functools import cache
 
 from msgspec import Struct
 
-from invoice_cli.matching.vocabulary import BANK_WORDS, LEGAL_FORMS, NAME_FILLERS, PROCESSORS
+from invoice_cli.matching.vocabulary import ABBREVIATIONS, BANK_WORDS, LEGAL_FORMS, NAME_FILLERS, PROCESSORS
 from invoice_cli.text import fold, words
 
 _LONGEST = 300  # characters of a description that are searched for a name
-_MOST_WORDS = 8
 _SHORTEST_CUT = 14  # letters; banks cut names at 16 characters or more
 _SHORTEST_START = 6
 _CROWD = 40  # a word that more customers share tells nothing
 _DOTTED = re.compile(r"\b(?:[a-z]\. ?){1,3}[a-z]\b\.?|\bs [la]$")
 _LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "'": "", "’": ""})
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e")
+_PROCESSORS = frozenset(_SPELLED_UMLAUT.sub("", name) for name in PROCESSORS)
 
 
 class Payer(Struct, frozen=True):
@@ -34,11 +34,14 @@ class _Name(Struct):
     forms: dict[int, str]  # legal forms, by the number of words before each
 
 
+_Spelling = tuple[str, _Name]  # a customer, and one way of writing it
+
+
 class Payers:
     def __init__(self, spellings: Mapping[str, str]) -> None:
         """`spellings` maps each way that the books write a customer to that customer."""
-        self._by_letters: dict[str, list[tuple[str, _Name]]] = defaultdict(list)
-        self._by_word: dict[str, list[tuple[str, _Name]]] = defaultdict(list)
+        self._by_letters: dict[str, list[_Spelling]] = defaultdict(list)
+        self._by_word: dict[str, list[_Spelling]] = defaultdict(list)
         for spelling, customer in spellings.items():
             name = _parse(spelling)
             self._by_letters["".join(name.words)].append((customer, name))
@@ -67,10 +70,10 @@ class Payers:
         phrases = list(_phrases(text))
         if not same:
             for phrase in phrases:
-                same |= self._reordered_or_cut(phrase, text)
+                same |= self._reordered(phrase, text)
         if same:
             return Payer(tuple(sorted(same)), is_sure=len(same) == 1 and not alike)
-        if not PROCESSORS.isdisjoint(map(str, text.words)):
+        if not _PROCESSORS.isdisjoint(text.words):
             return Payer(is_processor=True)
         for phrase in phrases:
             alike |= self._resembling(phrase)
@@ -91,21 +94,29 @@ class Payers:
             start = stop
         return same, alike
 
-    def _longest_name_at(self, start: int, text: _Name) -> tuple[int, list[tuple[str, _Name]]]:
-        for stop in range(min(len(text.words), start + _MOST_WORDS), start, -1):
-            if found := self._by_letters.get("".join(text.words[start:stop])):
-                return stop, found
-        return start + 1, []
+    def _longest_name_at(self, start: int, text: _Name) -> tuple[int, list[_Spelling]]:
+        """Enough of a name's start counts too, since banks cut names short. That may fit several customers."""
+        end, letters = start + 1, ""
+        whole: list[_Spelling] = []
+        cut: list[_Spelling] = []
+        for stop in range(start + 1, len(text.words) + 1):
+            letters += text.words[stop - 1]
+            if not self._opens_a_name(letters):
+                break
+            if letters in self._by_letters:
+                end, whole, cut = stop, self._by_letters[letters], []
+            if len(letters) >= _SHORTEST_CUT and stop not in text.forms:
+                end, cut = stop, self._starting_with(letters)
+        return end, whole + cut
 
-    def _reordered_or_cut(self, phrase: list[str], text: _Name) -> set[str]:
-        found = [
-            (customer, name) for customer, name in self._sharing_a_word(phrase) if sorted(name.words) == sorted(phrase)
-        ]
-        letters = "".join(phrase)
-        if len(letters) >= _SHORTEST_CUT and not text.forms:
-            found += self._starting_with(letters)
+    def _opens_a_name(self, letters: str) -> bool:
+        index = bisect_left(self._sorted_letters, letters)
+        return index < len(self._sorted_letters) and self._sorted_letters[index].startswith(letters)
+
+    def _reordered(self, phrase: list[str], text: _Name) -> set[str]:
         form = next(iter(text.forms.values()), None)
-        return {customer for customer, name in found if _forms_agree(name, form)}
+        same = [found for found in self._sharing_a_word(phrase) if sorted(found[1].words) == sorted(phrase)]
+        return {customer for customer, name in same if _forms_agree(name, form)}
 
     def _resembling(self, phrase: list[str]) -> set[str]:
         found = {customer for customer, name in self._sharing_a_word(phrase) if _resembles(phrase, name.words)}
@@ -114,13 +125,13 @@ class Payers:
             found.update(customer for customer, _ in self._starting_with(letters))
         return found
 
-    def _sharing_a_word(self, phrase: list[str]) -> Iterator[tuple[str, _Name]]:
+    def _sharing_a_word(self, phrase: list[str]) -> Iterator[_Spelling]:
         for word in phrase:
             sharing = self._by_word.get(word, ())
             if len(word) > 1 and len(sharing) <= _CROWD:
                 yield from sharing
 
-    def _starting_with(self, letters: str) -> list[tuple[str, _Name]]:
+    def _starting_with(self, letters: str) -> list[_Spelling]:
         first = bisect_left(self._sorted_letters, letters)
         longer = [other for other in self._sorted_letters[first : first + _CROWD] if other.startswith(letters)]
         return [] if len(longer) == _CROWD else [found for other in longer for found in self._by_letters[other]]
@@ -141,7 +152,7 @@ def _parse(text: str) -> _Name:
 @cache
 def _stem(word: str) -> str:
     """Müller, Mueller and Muller are one name."""
-    return _SPELLED_UMLAUT.sub("", word)
+    return _SPELLED_UMLAUT.sub("", ABBREVIATIONS.get(word, word))
 
 
 def _phrases(text: _Name) -> Iterator[list[str]]:

@@ -16,7 +16,7 @@ def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     """Dated payments, on the invoices that the deposit names, that add up to it."""
     named = clues.quoted + clues.hinted
     near = [payment for one in named for payment in one.payments if payment.is_within(lag, clues.entry)]
-    return _adding_up(clues, near)
+    return _adding_up(clues.entry.amount, near)
 
 
 def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
@@ -27,7 +27,7 @@ def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     for distance in sorted(range(-lag.days, lag.days + 1), key=abs):
         day = deposit.date + timedelta(distance)
         entered = [payment for account in clues.accounts for payment in account.payments_by_day.get(day, ())]
-        if found := _adding_up(clues, [payment for payment in entered if payment.could_hold(deposit)]):
+        if found := _adding_up(clues.entry.amount, [payment for payment in entered if payment.could_hold(deposit)]):
             return found
     return ()
 
@@ -39,11 +39,18 @@ def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
         return ()
     payments = [payment for one in clues.quoted for payment in one.payments if payment.could_hold(deposit)]
     held = sum(payment.unclaimed for payment in payments)
+    if payments and deposit.amount > held and (rest := _on_hinted_invoices(clues, deposit.amount - held)):
+        return payments + rest
     if deposit.amount > held and any(payment.date == deposit.date for payment in payments):
         return payments
     if not payments or (deposit.amount != held and equal_balances(clues)):
         return ()
     return payments if deposit.amount < held or is_close(deposit.amount, held) else ()
+
+
+def _on_hinted_invoices(clues: Clues, amount: int) -> list[Payment]:
+    payments = [payment for one in clues.hinted for payment in one.payments if payment.could_hold(clues.entry)]
+    return _adding_up(amount, payments)
 
 
 def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -> list[Clues]:
@@ -76,15 +83,15 @@ def plausible_payments(clues: Clues) -> list[Payment]:
 
 def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
     """Where no open invoice has this amount, a payment with a distant date or none is explanation enough."""
-    if clues.quoted or not clues.payer.customers or equal_balances(clues):
+    if clues.quoted or not clues.payer.is_sure or equal_balances(clues):
         return ()
     if payments := plausible_payments(clues):
         hinted = [payment for payment in payments if payment.receivable in clues.hinted]
         return (hinted or payments)[-1:]
     owing = [receivable.balance for account in clues.accounts for receivable in account.owing(clues.entry)]
-    if not clues.payer.is_sure or adding_up_to(clues.entry.amount, owing):
+    if adding_up_to(clues.entry.amount, owing):
         return ()
-    return _less_a_fee(clues) or _adding_up(clues, _undated_payments(clues))
+    return _less_a_fee(clues) or _adding_up(clues.entry.amount, _undated_payments(clues))
 
 
 def by_day_and_amount(clues: Clues, everyone: Account) -> Sequence[Payment]:
@@ -128,11 +135,11 @@ def _is_plausible(payment: Payment, clues: Clues) -> bool:
     return deposit.date - expected <= LATE_PAYMENT and payment.receivable.could_be_paid_by(deposit)
 
 
-def _adding_up(clues: Clues, payments: list[Payment]) -> list[Payment]:
+def _adding_up(amount: int, payments: list[Payment]) -> list[Payment]:
     if not payments:
         return []
-    equal = [payment for payment in payments if payment.unclaimed == clues.entry.amount]
+    equal = [payment for payment in payments if payment.unclaimed == amount]
     if equal:
         return equal[:1]
-    found = adding_up_to(clues.entry.amount, [payment.unclaimed for payment in payments])
+    found = adding_up_to(amount, [payment.unclaimed for payment in payments])
     return [payments[index] for index in found[0]] if found else []

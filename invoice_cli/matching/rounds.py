@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from invoice_cli.ledger.money import Money
 from invoice_cli.matching import recorded
 from invoice_cli.matching.by_amount import propose_by_amount
 from invoice_cli.matching.by_number import propose_by_number
@@ -21,7 +22,9 @@ class Rounds:
         self._waiting = dict.fromkeys(deposits)  # an ordered set
         self._decided: dict[Clues, Match] = {}
         self._quotes = Counter(receivable for clues in deposits for receivable in clues.quoted)
-        self._twins = Counter(map(_payer_and_amount, deposits))
+        self._amounts_from: dict[tuple[str, ...], Counter[int]] = defaultdict(Counter)  # of those still waiting
+        for clues in deposits:
+            self._amounts_from[clues.payer.customers][clues.entry.amount] += 1
 
     def decide(self) -> dict[Clues, Match]:
         """One certain match can make another certain, so rounds go on until one decides nothing.
@@ -72,6 +75,8 @@ class Rounds:
             shares[payment.receivable] += share
         day = payments[0].date
         reason = f"The books hold this payment, dated {day}." if day else "The books show this as paid, with no date."
+        if excess := clues.entry.amount - shares.total():
+            reason += f" It is {Money(excess, clues.entry.currency)} more than they show."
         allocations = tuple(_allocation(receivable, share) for receivable, share in shares.items() if share)
         self._finish(clues, Match(clues.entry, "recorded", reason, allocations))
 
@@ -102,8 +107,13 @@ class Rounds:
     def _competition(self, clues: Clues, proposal: Proposal) -> str:
         if any(self._quotes[receivable] for receivable, _ in proposal.shares):
             return "Another deposit quotes the invoice."
-        if clues.accounts and self._twins[_payer_and_amount(clues)] > 1:
+        amounts = self._amounts_from[clues.payer.customers]
+        if clues.accounts and amounts[clues.entry.amount] > 1:
             return "The payer sent this amount more than once."
+        for account in clues.accounts:
+            for receivable in account.owing(clues.entry):
+                if amounts.get(receivable.balance - clues.entry.amount):
+                    return f"With another deposit, it could also pay {receivable.invoice.invoice_number}."
         return ""
 
     def _accept(self, clues: Clues, proposal: Proposal, verdict: Verdict) -> None:
@@ -117,13 +127,9 @@ class Rounds:
     def _finish(self, clues: Clues, match: Match) -> None:
         del self._waiting[clues]
         self._decided[clues] = match
-        self._twins[_payer_and_amount(clues)] -= 1
+        self._amounts_from[clues.payer.customers][clues.entry.amount] -= 1
         for receivable in clues.quoted:
             self._quotes[receivable] -= 1
-
-
-def _payer_and_amount(clues: Clues) -> tuple[tuple[str, ...], int]:
-    return clues.payer.customers, clues.entry.amount
 
 
 def _strength(clues: Clues) -> int:

@@ -28,6 +28,10 @@ def is_close(amount: int, expected: int) -> bool:
     return gap <= _FLAT_FEE and gap * 100 <= expected * _FLAT_FEE_PERCENT
 
 
+def is_less_a_fee(amount: int, expected: int) -> bool:
+    return 0 < expected - amount <= _FLAT_FEE and is_close(amount, expected)
+
+
 @cache
 def may_be_same_currency(first: str | None, second: str | None) -> bool:
     """Either may be unknown, or a sign that several currencies share."""

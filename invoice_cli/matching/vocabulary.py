@@ -55,6 +55,18 @@ _LEGAL_FORMS = """
 """
 LEGAL_FORMS = {form: line.split()[0] for line in _LEGAL_FORMS.strip().splitlines() for form in line.split()}
 
+ABBREVIATIONS = {
+    "assoc": "associates",
+    "bros": "brothers",
+    "grp": "group",
+    "hldgs": "holdings",
+    "hnos": "hermanos",
+    "intl": "international",
+    "mfg": "manufacturing",
+    "mgmt": "management",
+    "svcs": "services",
+}
+
 # A bank or a bookkeeper may write these in a name or leave them out.
 NAME_FILLERS = frozenset(
     """
@@ -66,6 +78,7 @@ NAME_FILLERS = frozenset(
 # What banks write around a payer's name.
 BANK_WORDS = (
     INVOICE_LABELS
+    | OTHER_LABELS
     | NUMBER_WORDS
     | frozenset(
         """
