@@ -19,7 +19,7 @@ def match_deposits(entries: Iterable[BankEntry], ledger: Ledger) -> Matches:
     ordered = sorted(entries, key=entry_order)
     if not ordered:
         return Matches([], [])
-    receivables = Receivables(ledger, ordered[0].date)
+    receivables = Receivables(ledger, ordered[0].date, {entry.amount for entry in ordered})
     finder = ClueFinder(ledger, receivables)
     money_in = [finder.clues_in(entry) for entry in ordered if entry.amount > 0]
     payments = [clues for clues in money_in if not clues.entry.is_return]

@@ -1,14 +1,12 @@
 """Reading a deposit that names no customer and writes out no number."""
 
-from itertools import islice
-
 from invoice_cli.matching.clues import Clues
-from invoice_cli.matching.proposal import MOST_CANDIDATES, Proposal, paying, undecided
-from invoice_cli.matching.receivables import Account, sets_making
+from invoice_cli.matching.proposal import Proposal, paying, undecided
+from invoice_cli.matching.receivables import AmountIndex, sets_making
 from invoice_cli.matching.tolerances import is_less_a_fee
 
 
-def propose_by_amount(clues: Clues, everyone: Account) -> Proposal:
+def propose_by_amount(clues: Clues, everyone: AmountIndex) -> Proposal:
     deposit = clues.entry
     if clues.payer.is_processor:
         return undecided("A card processor's payout is no one invoice.")
@@ -20,7 +18,7 @@ def propose_by_amount(clues: Clues, everyone: Account) -> Proposal:
     near = [one for one in hinted if is_less_a_fee(deposit.amount, one.balance)]
     if len(near) == 1:
         return paying(clues, near, "The number's digits agree.", "Neither the payer nor the amount confirms it.")
-    equal = list(islice(everyone.owing_exactly(deposit), MOST_CANDIDATES))
+    equal = everyone.owing_exactly(deposit)
     if len(equal) == 1 and not clues.payer.is_named:
         return paying(clues, equal, "No other open invoice has this amount.", "It names no payer and no number.")
     if equal:

@@ -12,6 +12,7 @@ from invoice_cli.matching.numbers import Clarity, Mention, Numbers
 from invoice_cli.matching.payers import Payer, Payers
 from invoice_cli.matching.receivables import Account, Receivable, Receivables, oldest_first
 from invoice_cli.matching.reference import Reference, parts_of
+from invoice_cli.text import fold
 
 _DIGIT = re.compile(r"\d")
 
@@ -29,6 +30,9 @@ class Clues(Struct, eq=False, gc=False):
     def is_payer_of(self, receivable: Receivable) -> bool:
         return receivable.invoice.customer in self.payer.customers
 
+    def quotes_open_invoice(self) -> bool:
+        return any(receivable.balance for receivable in self.quoted)
+
     def clarity_of(self, receivable: Receivable) -> Clarity:
         return max(mention.clarity for mention in self.mentions if mention.receivable is receivable)
 
@@ -42,8 +46,7 @@ class ClueFinder:
 
     def clues_in(self, entry: BankEntry) -> Clues:
         payer = self._payers.identify(entry.party, entry.reference)
-        # Some banks put the reference where the name belongs.
-        reference = Reference(f"{entry.reference}; {entry.party}" if _DIGIT.search(entry.party) else entry.reference)
+        reference = Reference(_searched_text(entry, payer))
         found = self._numbers.mentioned_in(reference, payer.customers)
         mentions = [mention for mention in found if not _is_part_of_name(mention, reference, payer)]
         quoted, hinted = _sort_mentions(mentions, payer)
@@ -52,17 +55,28 @@ class ClueFinder:
         return Clues(entry, payer, accounts, reference, mentions, quoted, hinted)
 
 
+def _searched_text(entry: BankEntry, payer: Payer) -> str:
+    """Some banks put the reference where the name belongs."""
+    if not _DIGIT.search(entry.party) or (payer.is_sure and fold(entry.party) == fold(payer.customers[0])):
+        return entry.reference
+    return f"{entry.reference}; {entry.party}"
+
+
 def _is_part_of_name(mention: Mention, reference: Reference, payer: Payer) -> bool:
     """As the 54 of Studio 54 is."""
     if len(mention.span) > 1:
         return False
     index = mention.span.start
+    if not any(reference.written[index] in customer for customer in payer.customers):
+        return False
     pairs = {(reference.part(index - 1), reference.parts[index]), (reference.parts[index], reference.part(index + 1))}
     return any(not pairs.isdisjoint(pairwise(parts_of(customer))) for customer in payer.customers)
 
 
 def _sort_mentions(mentions: list[Mention], payer: Payer) -> tuple[list[Receivable], list[Receivable]]:
     """Digits alone count only for the payer's invoices, or for those of a customer whose number is written out."""
+    if not mentions:
+        return [], []
     whole = _unambiguous([mention for mention in mentions if mention.clarity == Clarity.WHOLE])
     customers: set[str | None] = set(payer.customers)
     customers = customers or {receivable.invoice.customer for receivable in whole}

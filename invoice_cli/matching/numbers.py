@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from enum import IntEnum
 from itertools import pairwise
+from string import ascii_uppercase
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ from invoice_cli.matching.reference import YEARS, Reference, parts_of, squashed
 from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS, OTHER_LABELS
 
 _DIGIT_RUNS = re.compile(r"\d+")
+_PREFIX_CHARS = "0-/#" + ascii_uppercase
 _MONTHS = frozenset(map(str, range(1, 13)))
 _CROWD = 12  # more invoices than this share a serial where each customer has its own series
 
@@ -37,11 +39,8 @@ class Numbers:
         self._by_digits: dict[str, list[Receivable]] = defaultdict(list)
         self._crowds: dict[str, dict[str | None, list[Receivable]]] = {}
         for receivable in receivables:
-            runs = _DIGIT_RUNS.findall(receivable.invoice.invoice_number)
-            digits = "".join(runs).lstrip("0")
-            self._by_digits[digits].append(receivable)
-            if len(runs) > 1 and (serial := _serial(runs).lstrip("0")) != digits:
-                self._by_digits[serial].append(receivable)
+            for digits in _lookup_keys(receivable.invoice.invoice_number):
+                self._by_digits[digits].append(receivable)
 
     def mentioned_in(self, reference: Reference, payers: Collection[str]) -> list[Mention]:
         found = []
@@ -82,6 +81,15 @@ def quotes_unknown_number(reference: Reference, mentions: list[Mention], invoice
     return False
 
 
+def _lookup_keys(number: str) -> Collection[str]:
+    """Every spelling of a number has one of these as a part: its serial, or all its digits run together."""
+    digits = number.lstrip(_PREFIX_CHARS)
+    if digits.isdigit():
+        return (digits,)
+    runs = _DIGIT_RUNS.findall(number)
+    return {"".join(runs).lstrip("0"), _serial(runs).lstrip("0")} if runs else ()
+
+
 def _shape(number: str) -> str:
     return "9" * len(number) if number.isdigit() else _DIGIT_RUNS.sub("9", number)
 
@@ -96,14 +104,16 @@ def _by_customer_and_number(receivables: list[Receivable]) -> dict[str | None, l
 
 def _serial(runs: list[str]) -> str:
     """The longest run of digits that is not a year, and the last of equals."""
+    if len(runs) == 1:
+        return runs[0]
     return max([run for run in reversed(runs) if run not in YEARS] or runs[-1:], key=len)
 
 
 def _year(invoice: Invoice) -> str | None:
     runs = _DIGIT_RUNS.findall(invoice.invoice_number)
-    in_number = [run for run in runs if run in YEARS and run != _serial(runs)]
-    if in_number:
-        return str(in_number[0])
+    for run in runs:
+        if run in YEARS and run != _serial(runs):
+            return str(run)
     return str(invoice.issue_date.year) if invoice.issue_date else None
 
 
@@ -112,9 +122,10 @@ def _spellings(invoice: Invoice) -> Iterator[Spelling]:
     number = invoice.invoice_number
     parts = parts_of(number)
     yield parts
-    yield parts_of(squashed(number))  # FAC20260042
     runs = _DIGIT_RUNS.findall(number)
     serial = _serial(runs).lstrip("0")
+    if len(parts) > 2 or len(runs) > 1:
+        yield parts_of(squashed(number))  # FAC20260042
     if len(runs) > 1:
         yield tuple(part for part in parts if part.isdigit())  # 2026-0042
         yield ("".join(runs).lstrip("0"),)  # 20260042
@@ -131,6 +142,8 @@ def _spellings(invoice: Invoice) -> Iterator[Spelling]:
 def _longest_spelling_at(index: int, reference: Reference, receivable: Receivable) -> Mention | None:
     part = reference.parts[index]
     for spelling in _spellings(receivable.invoice):
+        if part not in spelling or len(spelling) > len(reference.parts):
+            continue
         for offset, own_part in enumerate(spelling):
             if own_part != part or offset > index:
                 continue

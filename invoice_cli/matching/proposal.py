@@ -10,7 +10,7 @@ from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.receivables import Payment, Receivable
 from invoice_cli.matching.tolerances import USUAL_LAG, is_close
 
-MOST_CANDIDATES = 12
+_MOST_CANDIDATES = 12
 
 
 class Proposal(Struct, gc=False):
@@ -27,7 +27,7 @@ class Proposal(Struct, gc=False):
 
 
 def undecided(reason: str, candidates: Iterable[Receivable] = ()) -> Proposal:
-    return Proposal(reason, candidates=list(dict.fromkeys(islice(candidates, MOST_CANDIDATES))))
+    return Proposal(reason, candidates=list(dict.fromkeys(islice(candidates, _MOST_CANDIDATES))))
 
 
 def paying(clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: str = "") -> Proposal:
@@ -45,8 +45,7 @@ def paying(clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: s
 
 def equal_balances(clues: Clues) -> list[Receivable]:
     """The payer's open invoices of just this amount."""
-    found = (receivable for account in clues.accounts for receivable in account.owing_exactly(clues.entry))
-    return list(islice(found, MOST_CANDIDATES))
+    return [receivable for account in clues.accounts for receivable in account.owing_exactly(clues.entry)]
 
 
 def equal_payments(clues: Clues) -> list[Payment]:

@@ -1,9 +1,9 @@
 """The books as matching uses them up: balances not yet paid, and payments not yet tied to a deposit."""
 
 import datetime as dt
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
@@ -57,89 +57,91 @@ class Payment(Struct, eq=False, gc=False):
 
 def oldest_first(receivable: Receivable) -> tuple[dt.date, str, int]:
     invoice = receivable.invoice
-    return invoice.issue_date or invoice.due_date or dt.date.min, invoice.invoice_number, invoice.total_cents
+    return invoice.issue_date or dt.date.min, invoice.invoice_number, invoice.total_cents
 
 
-class Account:
-    """Some receivables, usually one customer's. Each index is built when it is first needed."""
+def by_oldest_invoice(payments: list[Payment]) -> list[Payment]:
+    return sorted(payments, key=lambda payment: oldest_first(payment.receivable))
 
-    def __init__(self, receivables: list[Receivable]) -> None:
-        self._receivables = receivables
 
-    def owing(self, deposit: BankEntry) -> list[Receivable]:
-        """The open invoices that the deposit could pay, or none where there are too many to search."""
-        if len(self._open) > _MOST_SEARCHED:
-            return []
-        return [receivable for receivable in self._open if receivable.balance and receivable.could_be_paid_by(deposit)]
+class AmountIndex:
+    """Open invoices and payments, by amount."""
 
-    def owing_exactly(self, deposit: BankEntry) -> Iterator[Receivable]:
-        for receivable in self._by_balance.get(deposit.amount, ()):
-            if receivable.balance == deposit.amount and receivable.could_be_paid_by(deposit):
-                yield receivable
+    def __init__(self) -> None:
+        self.balances: dict[int, list[Receivable]] = defaultdict(list)
+        self.payments: dict[int, list[Payment]] = defaultdict(list)
 
-    def note_new_balance(self, receivable: Receivable) -> None:
-        alike = self._by_balance[receivable.balance]
-        if receivable not in alike:
-            alike.append(receivable)
+    def owing_exactly(self, deposit: BankEntry) -> list[Receivable]:
+        alike = [one for one in self.balances.get(deposit.amount, ()) if one.balance == deposit.amount]
+        return sorted([one for one in alike if one.could_be_paid_by(deposit)], key=oldest_first)
 
     def payments_equal_to(self, deposit: BankEntry) -> list[Payment]:
-        alike = self._payments_by_amount.get(deposit.amount, ())
-        return [payment for payment in alike if payment.unclaimed == deposit.amount and payment.could_hold(deposit)]
+        if deposit.amount not in self.payments:
+            return []
+        alike = self.payments[deposit.amount]
+        return by_oldest_invoice([one for one in alike if one.unclaimed == deposit.amount and one.could_hold(deposit)])
 
-    @cached_property
-    def payments_by_day(self) -> dict[dt.date | None, list[Payment]]:
-        by_day = defaultdict(list)
-        for payment in self._payments:
-            by_day[payment.date].append(payment)
-        return by_day
 
-    @cached_property
-    def credit_notes(self) -> list[Position]:
-        everything = (receivable.position for receivable in self._receivables)
-        return [position for position in everything if position.state == "credit_note" and position.balance]
+class Account(AmountIndex):
+    """One customer's part of the books."""
 
-    @cached_property
-    def _open(self) -> list[Receivable]:
-        return sorted((receivable for receivable in self._receivables if receivable.balance), key=oldest_first)
+    def __init__(self) -> None:
+        super().__init__()
+        self.open: list[Receivable] = []  # when matching began
+        self.payments_by_day: dict[dt.date | None, list[Payment]] = defaultdict(list)
+        self.credit_notes: list[Position] = []
+        self._open_in: dict[str | None, list[Receivable]] = {}
 
-    @cached_property
-    def _by_balance(self) -> defaultdict[int, list[Receivable]]:
-        by_balance = defaultdict(list)
-        for receivable in self._open:
-            by_balance[receivable.balance].append(receivable)
-        return by_balance
-
-    @cached_property
-    def _payments(self) -> list[Payment]:
-        paid = sorted((receivable for receivable in self._receivables if receivable.payments), key=oldest_first)
-        return [payment for receivable in paid for payment in receivable.payments]
-
-    @cached_property
-    def _payments_by_amount(self) -> dict[int, list[Payment]]:
-        by_amount = defaultdict(list)
-        for payment in self._payments:
-            by_amount[payment.unclaimed].append(payment)
-        return by_amount
+    def owing(self, deposit: BankEntry) -> list[Receivable]:
+        """The open invoices that the deposit could pay, oldest first, or none where there are too many to search."""
+        if len(self.open) > _MOST_SEARCHED:
+            return []
+        if deposit.currency not in self._open_in:
+            payable = [receivable for receivable in self.open if receivable.takes_currency_of(deposit)]
+            self._open_in[deposit.currency] = sorted(payable, key=oldest_first)
+        payable = self._open_in[deposit.currency]
+        issued = bisect_right(payable, deposit.date + EARLY_PAYMENT, key=lambda one: oldest_first(one)[0])
+        return [receivable for receivable in payable[:issued] if receivable.balance]
 
 
 class Receivables:
-    def __init__(self, ledger: Ledger, statement_start: dt.date) -> None:
-        """Every entry counts, whatever its date: a payment that the books hold for next week is still held."""
+    def __init__(self, ledger: Ledger, statement_start: dt.date, amounts: Collection[int]) -> None:
+        """Only the deposits' `amounts` are ever looked up, so no others are indexed.
+
+        Every entry counts, whatever its date: a payment that the books hold for next week is still held.
+        """
         self.statement_start = statement_start
+        self._amounts = amounts
+        self.all: list[Receivable] = []
+        self.accounts: dict[str | None, Account] = defaultdict(Account)
+        self.everyone = AmountIndex()
         since = statement_start - EARLIEST_ENTRY
-        self.all = [_receivable(position, since) for position in positions(ledger.invoices, dt.date.max, dt.date.max)]
-        by_customer = defaultdict(list)
-        for receivable in self.all:
-            by_customer[receivable.invoice.customer].append(receivable)
-        self.accounts = {customer: Account(receivables) for customer, receivables in by_customer.items()}
-        self.everyone = Account(self.all)
+        for position in positions(ledger.invoices, dt.date.max, dt.date.max):
+            self._add(_receivable(position, since))
 
     def pay(self, receivable: Receivable, amount: int) -> None:
         receivable.balance -= amount
         receivable.allocated += amount
+        self._index_balance(receivable)
+
+    def _add(self, receivable: Receivable) -> None:
+        self.all.append(receivable)
+        account = self.accounts[receivable.invoice.customer]
+        for payment in receivable.payments:
+            account.payments_by_day[payment.date].append(payment)
+            if payment.unclaimed in self._amounts:
+                account.payments[payment.unclaimed].append(payment)
+                self.everyone.payments[payment.unclaimed].append(payment)
         if receivable.balance:
-            self.accounts[receivable.invoice.customer].note_new_balance(receivable)
-            self.everyone.note_new_balance(receivable)
+            account.open.append(receivable)
+            self._index_balance(receivable)
+        elif receivable.position.state == "credit_note" and receivable.position.balance:
+            account.credit_notes.append(receivable.position)
+
+    def _index_balance(self, receivable: Receivable) -> None:
+        if receivable.balance in self._amounts:
+            self.accounts[receivable.invoice.customer].balances[receivable.balance].append(receivable)
+            self.everyone.balances[receivable.balance].append(receivable)
 
 
 def sets_making(amount: int, receivables: list[Receivable]) -> list[list[Receivable]]:
@@ -161,13 +163,9 @@ def _receivable(position: Position, since: dt.date) -> Receivable:
     else:
         balance = position.outstanding or position.written_off
     receivable = Receivable(invoice, position, balance)
-    if position.last_payment is None or position.last_payment >= since or _has_undated_money(position):
-        receivable.payments = _payments(receivable)
+    if position.paid or position.state == "paid" or invoice.payments:
+        receivable.payments = _payments(receivable, since)
     return receivable
-
-
-def _has_undated_money(position: Position) -> bool:
-    return any(entry.date is None for entry in position.invoice.payments or ()) or _marked_paid(position) > 0
 
 
 def _marked_paid(position: Position) -> int:
@@ -177,16 +175,16 @@ def _marked_paid(position: Position) -> int:
     return position.invoice.total_cents - position.credited - position.written_off - (position.paid or 0)
 
 
-def _payments(receivable: Receivable) -> tuple[Payment, ...]:
+def _payments(receivable: Receivable, since: dt.date) -> tuple[Payment, ...]:
     entries = receivable.invoice.all_payments()
     undated = max(0, _marked_paid(receivable.position))
     payments = []
     for entry in entries:
         if entry.date is None:
             undated += entry.amount_cents
-        elif entry.amount_cents > 0:
+        elif entry.amount_cents > 0 and entry.date >= since:
             payments.append(Payment(receivable, entry.date, entry.amount_cents))
-    if len(entries) > 1:
+    if len(entries) > 1 and payments:
         payments.sort(key=lambda payment: (payment.date, payment.unclaimed))
         _mark_bounces(payments, entries)
     if undated > 0:

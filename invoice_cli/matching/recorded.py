@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import cache
 
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.combinations import adding_up_to
 from invoice_cli.matching.proposal import equal_balances, equal_payments
-from invoice_cli.matching.receivables import Account, Payment, Receivable
+from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable, by_oldest_invoice
 from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, USUAL_LAG, is_close
 
 SAME_DAY = timedelta(0)
@@ -22,20 +23,32 @@ def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
 def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     """Dated payments by the same customer: one of this amount, or one day's that add up to it."""
     deposit = clues.entry
-    if any(receivable.balance for receivable in clues.quoted):
+    if clues.quotes_open_invoice():
         return ()
-    for distance in sorted(range(-lag.days, lag.days + 1), key=abs):
-        day = deposit.date + timedelta(distance)
-        entered = [payment for account in clues.accounts for payment in account.payments_by_day.get(day, ())]
-        if found := _adding_up(clues.entry.amount, [payment for payment in entered if payment.could_hold(deposit)]):
+    for offset in _nearest_first(lag):
+        entered = _entered_on(deposit.date + offset, clues)
+        if entered and (found := _adding_up(deposit.amount, entered)):
             return found
     return ()
+
+
+@cache
+def _nearest_first(lag: timedelta) -> list[timedelta]:
+    return [timedelta(days) for days in sorted(range(-lag.days, lag.days + 1), key=abs)]
+
+
+def _entered_on(day: date | None, clues: Clues) -> list[Payment]:
+    entered: list[Payment] = []
+    for account in clues.accounts:
+        if day in account.payments_by_day:
+            entered += by_oldest_invoice([one for one in account.payments_by_day[day] if one.could_hold(clues.entry)])
+    return entered
 
 
 def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
     """The quoted invoices need nothing more, so the books may differ by a fee or an excess, or give no date."""
     deposit = clues.entry
-    if any(receivable.balance for receivable in clues.quoted):
+    if not clues.quoted or clues.quotes_open_invoice():
         return ()
     payments = [payment for one in clues.quoted for payment in one.payments if payment.could_hold(deposit)]
     held = sum(payment.unclaimed for payment in payments)
@@ -94,7 +107,7 @@ def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
     return _less_a_fee(clues) or _adding_up(clues.entry.amount, _undated_payments(clues))
 
 
-def by_day_and_amount(clues: Clues, everyone: Account) -> Sequence[Payment]:
+def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:
     """The only payment of this amount around this day, for a deposit that names nobody in the books."""
     if clues.accounts or clues.quoted or clues.payer.is_processor:
         return ()
@@ -116,15 +129,13 @@ def _is_owed(receivable: Receivable, clues: Clues) -> bool:
 
 
 def _less_a_fee(clues: Clues) -> list[Payment]:
-    deposit = clues.entry
-    entered = [payment for account in clues.accounts for payment in account.payments_by_day.get(deposit.date, ())]
-    close = [one for one in entered if one.could_hold(deposit) and is_close(deposit.amount, one.unclaimed)]
+    close = [one for one in _entered_on(clues.entry.date, clues) if is_close(clues.entry.amount, one.unclaimed)]
     return close if len(close) == 1 else []
 
 
 def _undated_payments(clues: Clues) -> list[Payment]:
-    undated = [payment for account in clues.accounts for payment in account.payments_by_day.get(None, ())]
-    return [payment for payment in undated if payment.could_hold(clues.entry) and _is_plausible(payment, clues)]
+    """Newest invoice first, as old ones were more likely paid before the statement starts."""
+    return [payment for payment in reversed(_entered_on(None, clues)) if _is_plausible(payment, clues)]
 
 
 def _is_plausible(payment: Payment, clues: Clues) -> bool:

@@ -6,10 +6,11 @@ from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS
 from invoice_cli.text import fold
 
 _LONGEST = 2000  # characters, well past any bank's limit
-_PART = re.compile(r"([\W_]*)(\d+|[^\W\d_]+)")
+_PART = re.compile(r"(\d+|[^\W\d_]+)")
 _DASHES = re.compile("[‐-―−]")
 _DATE = r"[0-3]?\d[./-][0-3]?\d[./-](?:20)?\d\d|20\d\d[./-][01]\d[./-][0-3]\d"
 _AMOUNT_OR_TIME = r"\d+(?:[.,]\d{3})*[.,]\d\d|\d\d?:\d\d(?::\d\d)?"
+_MAY_HOLD_FIGURE = re.compile(r"\d[./,:-]\d")
 _FIGURE = re.compile(rf"(?<![\w/-])(?:{_DATE}|{_AMOUNT_OR_TIME})(?!\d)")
 # ISO 11649 puts RF and two check digits before the invoice's number, and prints it in fours.
 _CREDITOR_REFERENCE = re.compile(r"\brf\d\d((?: \w{4}\b)+(?: \d{1,3}\b)?|\w+)")
@@ -20,21 +21,25 @@ YEARS = frozenset(map(str, range(2000, 2050)))
 
 def parts_of(text: str) -> tuple[str, ...]:
     """Leading zeros are dropped, as payers drop them."""
-    return tuple([part.lstrip("0") or "0" for _, part in _PART.findall(fold(text))])
+    return tuple([part.lstrip("0") or "0" for part in _PART.findall(fold(text))])
 
 
 def squashed(text: str) -> str:
-    return "".join([part for _, part in _PART.findall(fold(text))])
+    return "".join(_PART.findall(fold(text)))
 
 
 class Reference:
     def __init__(self, text: str) -> None:
-        text = _DASHES.sub("-", fold(text[:_LONGEST]))
-        text = _CREDITOR_REFERENCE.sub(lambda found: "invoice " + found[1].replace(" ", ""), text)
-        text = _FIGURE.sub(lambda found: re.sub(r"\D", _IN_FIGURE, found[0]), text)
-        pieces = _PART.findall(text)
-        self.gaps: list[str] = [gap for gap, _ in pieces]  # what stands before each part
-        self.written: list[str] = [part for _, part in pieces]
+        text = fold(text[:_LONGEST])
+        if not text.isascii():
+            text = _DASHES.sub("-", text)
+        if "rf" in text:
+            text = _CREDITOR_REFERENCE.sub(lambda found: "invoice " + found[1].replace(" ", ""), text)
+        if _MAY_HOLD_FIGURE.search(text):
+            text = _FIGURE.sub(lambda found: re.sub(r"\D", _IN_FIGURE, found[0]), text)
+        pieces = _PART.split(text)
+        self.gaps: list[str] = pieces[::2]  # what stands before each part
+        self.written: list[str] = pieces[1::2]
         self.parts = tuple([part.lstrip("0") or "0" for part in self.written])
 
     def part(self, index: int) -> str:

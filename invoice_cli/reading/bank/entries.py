@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.deposits import speaks_of_a_return
@@ -12,7 +13,6 @@ from invoice_cli.text import excerpt, words
 
 EXPORT_AGAIN = "Export it again."
 _PLACEHOLDERS = frozenset({"", "NONREF", "NOTPROVIDED", "NOT PROVIDED", "NOREF"})
-_OPENING_CHARS = 40
 
 
 def units(amount: Decimal, currency: str | None) -> int:
@@ -36,5 +36,10 @@ def is_called_a_return(kind: str, texts: Iterable[str], *, is_money_in: bool) ->
     if kind and speaks_of_a_return(words(kind)):
         return True
     if is_money_in:
-        return any(speaks_of_a_return(words(text[:_OPENING_CHARS])[:1]) for text in texts)
+        return any(_is_return_word(text.partition(" ")[0]) for text in texts)
     return any(speaks_of_a_return(words(text)) for text in texts)
+
+
+@cache
+def _is_return_word(first: str) -> bool:
+    return speaks_of_a_return(words(first)[:1])

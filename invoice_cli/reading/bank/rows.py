@@ -14,7 +14,14 @@ from invoice_cli.reading.bank.mapping import StatementColumns
 from invoice_cli.reading.bank.settings import StatementSettings
 from invoice_cli.reading.bank.vocabulary import currency_in, meaning_of, opens_with
 from invoice_cli.reading.cells import is_blank, read_text
-from invoice_cli.reading.cells.amounts import currency_shown, marks_shown, read_amount, read_currency, try_amount
+from invoice_cli.reading.cells.amounts import (
+    MAY_BE_THOUSANDS,
+    currency_shown,
+    marks_shown,
+    read_amount,
+    read_currency,
+    try_amount,
+)
 from invoice_cli.reading.cells.dates import is_date, orders_that_fit, read_date
 from invoice_cli.reading.doubts import Choice, Doubt, Doubts, examples
 from invoice_cli.reading.formats.table import Cell, CellError, Table
@@ -40,6 +47,7 @@ class RowReader:
         self._doubts: list[Doubt] = []
         self._currency_for = cache(settings.currency_for)
         self._read_date = cache(partial(read_date, order=self._date_order(settings.date_order)))
+        self._read_currency = cache(read_currency)
         self._decimal = self._decimal_mark(settings.decimal)
         self._table_currency = currency_in(columns.amounts[0].header) or currency_in(" ".join(["", *table.titles]))
 
@@ -76,6 +84,8 @@ class RowReader:
 
     def _decimal_mark(self, given: str | None) -> str | None:
         money = [*self._columns.amounts, *filter(None, [self._single.get("balance")])]
+        if not any(MAY_BE_THOUSANDS.search(column.text) for column in self._columns.amounts):
+            return None
         marks = marks_shown(_without_side(cell)[0] for column in money for cell in column.values)
         return marks.pop() if len(marks) == 1 else given
 
@@ -140,14 +150,15 @@ class RowReader:
         return abs(amount) * _SIGNS[side] if side else amount
 
     def _is_booked(self, row: int, amount: Decimal) -> bool:
-        if amount < 0:
+        if amount < 0 or "status" not in self._single:
             return meaning_of(self._cell("status", row)) != "not_booked"
         return self._read("status", row, _says_booked)
 
     def _currency(self, row: int) -> str | None:
-        written = self._read("currency", row, read_currency)
-        for column in self._columns.amounts:
-            written = written or currency_shown(_without_side(column.cells[row])[0])
+        written = self._read("currency", row, self._read_currency)
+        if written is None:
+            cells = (_without_side(column.cells[row])[0] for column in self._columns.amounts)
+            written = next(filter(None, map(currency_shown, cells)), None)
         return self._currency_for(written or self._table_currency)
 
     def _check_directions(self, entries: list[BankEntry]) -> None:
@@ -167,10 +178,10 @@ class RowReader:
 
     def _cell(self, name: str, row: int) -> Cell:
         column = self._single.get(name)
-        return column.cells[row] if column else ""
+        return "" if column is None else column.cells[row]
 
     def _text(self, name: str, row: int) -> str:
-        return _text_of(self._cell(name, row))
+        return _text_of(self._single[name].cells[row]) if name in self._single else ""
 
     def _read(self, name: str, row: int, reader: Callable[[Cell], Value]) -> Value:
         cell = self._cell(name, row)
@@ -208,7 +219,7 @@ def _text_of(cell: Cell) -> str:
 
 
 def _without_side(cell: Cell) -> tuple[Cell, str | None]:
-    found = _SIDE.fullmatch(cell) if isinstance(cell, str) else None
+    found = _SIDE.fullmatch(cell) if isinstance(cell, str) and not cell[-1:].isdigit() else None
     return (found[1], meaning_of(found[2])) if found else (cell, None)
 
 

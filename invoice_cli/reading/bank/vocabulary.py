@@ -26,6 +26,7 @@ _RANKS = {
 _REFERENCE_WORDS = frozenset(_listed(_WORDS["words"]["reference"]))
 _CELLS = {meaning: tuple(_listed(entries)) for meaning, entries in _WORDS["cells"].items()}
 _MEANINGS = {word: meaning for meaning, listed in _CELLS.items() for word in listed}
+_OPENINGS = frozenset(word[:3] for word in _MEANINGS)
 
 
 def key(text: str) -> str:
@@ -64,4 +65,4 @@ def meaning_of(cell: Cell) -> str | None:
 
 
 def opens_with(meaning: str, text: str) -> bool:
-    return key(text[:30]).startswith(_CELLS[meaning])
+    return text[:3].lower() in _OPENINGS and key(text).startswith(_CELLS[meaning])
