@@ -59,7 +59,9 @@ def test_stdin_is_left_to_a_while_loop(service):
 
 @posix_only
 @pytest.mark.parametrize("command", ["run list_invoices --csv", "run list_invoices", "dry-run", "tools"])
-def test_a_closed_pipe_is_no_error(file, command):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_is_no_error(file, monkeypatch, command, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     file({f"N-{n}": {"total_cents": n, "paid_cents": 0, "currency": "EUR"} for n in range(3000)})
     done = shell(f"INVOICE_CLI_DATA=invoices.json {INVOICE} {command} | true")
     assert done.returncode == 0 and "rror" not in done.stderr
@@ -83,10 +85,13 @@ def test_a_signal_ends_it_and_deletes_what_was_stored(service, command, sent, co
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
-def test_closed_and_full_streams(service):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_closed_and_full_streams(service, monkeypatch, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     assert shell(f"{INVOICE} ask '{QUESTION}' 2>&- <&-").stdout == ANSWER + "\n"
-    done = shell(f"{INVOICE} ask '{QUESTION}' --json > /dev/full")
-    assert done.returncode == 1 and "No space left" in done.stderr and "Traceback" not in done.stderr
+    for options in ("--json", "--json --bogus"):
+        done = shell(f"{INVOICE} ask '{QUESTION}' {options} > /dev/full")
+        assert done.returncode == 1 and "No space left" in done.stderr and "Traceback" not in done.stderr
 
 
 @posix_only

@@ -83,6 +83,8 @@ def write_raw(text: str) -> bool:
     except BrokenPipeError:
         return False
     except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # drops what is still in its buffer
         sys.stdout = io.StringIO()  # so that reporting this does not fail in the same way
         raise InternalError(f"The output cannot be written: {error.strerror}.") from error
     return True
