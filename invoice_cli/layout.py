@@ -10,7 +10,7 @@ WIDTH = 80
 TIE = "\u2007"  # stands for a space that no line may end at, until the text is laid out
 RULE, BAR = "─", "█"
 _GAP = "  "
-_NARROWEST_NAME = 16
+NARROWEST_NAME = 15
 
 
 def one_line(text: str) -> str:
@@ -46,14 +46,17 @@ def table_lines(
     *,
     name_column: int | None = None,
 ) -> list[str]:
-    """Where room is short, the names wrap, then get a line of their own, and last each row becomes a list."""
+    """Where room is short, the names wrap, then get a line of their own, and last each row becomes a list.
+
+    A row of a single cell runs across all the columns.
+    """
     widths = column_widths(headings, rows)
     excess = table_width(widths) - width
     if excess <= 0:
-        return _grid(headings, rows, right_aligned, widths, None)
-    if name_column is not None and widths[name_column] - excess >= _NARROWEST_NAME:
+        return _grid(headings, rows, right_aligned, widths, name_column or 0, width)
+    if name_column is not None and widths[name_column] - excess >= NARROWEST_NAME:
         widths[name_column] -= excess
-        return _grid(headings, rows, right_aligned, widths, name_column)
+        return _grid(headings, rows, right_aligned, widths, name_column, width)
     if name_column is not None and widths[name_column] >= excess:
         return _grid_under_names(headings, rows, right_aligned, name_column, width)
     return _as_lists(headings, rows, width)
@@ -62,7 +65,8 @@ def table_lines(
 def column_widths(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
     """A heading may wrap onto a second line, so it needs only half its length."""
     least = [max(map(text_width, _heading_lines(heading, 0))) for heading in headings]
-    return [max([least[index], *(text_width(row[index]) for row in rows)]) for index in range(len(headings))]
+    full = [row for row in rows if len(row) == len(headings)]
+    return [max([least[index], *(text_width(row[index]) for row in full)]) for index in range(len(headings))]
 
 
 def table_width(widths: list[int]) -> int:
@@ -98,12 +102,13 @@ def _grid(
     rows: Sequence[Sequence[str]],
     right_aligned: Collection[int],
     widths: list[int],
-    wrapping: int | None,
+    wrapping: int,
+    width: int,
 ) -> list[str]:
     lines = _header(headings, right_aligned, widths)
     for row in rows:
-        if wrapping is None:
-            lines.append(_line(row, right_aligned, widths))
+        if len(row) < len(headings):
+            lines += _across(row[0], width)
             continue
         cells = list(row)
         for piece in wrap(row[wrapping], widths[wrapping], " "):
@@ -111,6 +116,10 @@ def _grid(
             lines.append(_line(cells, right_aligned, widths))
             cells = [""] * len(row)
     return lines
+
+
+def _across(text: str, width: int) -> list[str]:
+    return wrap(text, width, " " * (len(text) - len(text.lstrip(" "))))
 
 
 def _grid_under_names(
@@ -122,15 +131,17 @@ def _grid_under_names(
     widths = column_widths(without_name(headings), list(map(without_name, rows)))
     lines = _header(without_name(headings), right_aligned, widths)
     for row in rows:
-        lines += wrap(row[name], width) if row[name] else []
-        lines.append(_line(without_name(row), right_aligned, widths))
+        if len(row) < len(headings):
+            lines += _across(row[0], width)
+        else:
+            lines += filter(None, [*wrap(row[name], width), _line(without_name(row), right_aligned, widths)])
     return lines
 
 
 def _as_lists(headings: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[str]:
     lines: list[str] = []
     for row in rows:
-        for heading, cell in zip(headings, row, strict=True):
+        for heading, cell in zip(headings if len(row) == len(headings) else [""], row, strict=True):
             if cell:
                 lines += wrap(f"{heading}: {cell}" if heading else cell, width, _GAP)
         lines.append("")

@@ -1,78 +1,96 @@
-"""The one loop: ask, run the calls, check the answer. It never prints."""
+"""The one loop: ask, run the calls, and answer. It never prints."""
 
-from importlib import import_module
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
 
 from invoice_cli import prompt
+from invoice_cli.answers.compose import Answer, Findings, by_program, from_words, holds_only_words
 from invoice_cli.errors import TurnLimit, Unverified, as_failure
-from invoice_cli.figures import Evidence, check
 from invoice_cli.outcome import Observer, Outcome
-from invoice_cli.providers import Conversation, Message
+from invoice_cli.prompt import Mode
+from invoice_cli.providers import Conversation, Message, Reply
 from invoice_cli.providers.policy import send
-from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.tools import Call, dispatch
-from invoice_cli.tools.base import Books
-
-ADAPTERS = {"openai": "openai_responses", "gemini": "gemini", "gemini-interactions": "gemini_interactions"}
+from invoice_cli.tools.books import OpenBooks
 
 
-def start_conversation(settings: ModelSettings) -> Conversation:
-    """Imports only the chosen provider's SDK, once the transport has set off its own work."""
-    import_module("invoice_cli.providers.transport")
-    adapter: type[Conversation] = import_module(f"invoice_cli.providers.{ADAPTERS[settings.provider]}").Adapter
-    return adapter(settings)
+@dataclass
+class Question:
+    """One question, on its way to an answer."""
+
+    outcome: Outcome
+    mode: Mode
+    today: date
+    open_books: Callable[[], OpenBooks]  # waits, if they are still being read
+    observer: Observer
+    books_are_ready: bool = True  # if not, the first request does not wait for them
+    notice: str = ""  # for the model, before the question
+    earlier: list[Call] = field(default_factory=list)  # the calls that answered the question before
 
 
-def ask(
-    conversation: Conversation,
-    books: Books,
-    outcome: Outcome,
-    observer: Observer,
-    evidence: Evidence | None,
-    notice: str = "",
-) -> None:
-    """Fills in the outcome. A failed question leaves the history as it was. No evidence means no check."""
+def ask(conversation: Conversation, question: Question) -> None:
+    """Fills in the outcome. A failed question leaves the history as it was."""
     history = conversation.history
     try:
-        outcome.answer = _converse(conversation, books, outcome, observer, evidence, notice)
+        conversation.forget_old_questions()
+        question.outcome.answer = _converse(conversation, question)
     except (Exception, KeyboardInterrupt) as error:
-        conversation.history, outcome.failure = history, as_failure(error)
+        conversation.history, question.outcome.failure = history, as_failure(error)
 
 
-def _converse(
-    conversation: Conversation,
-    books: Books,
-    outcome: Outcome,
-    observer: Observer,
-    evidence: Evidence | None,
-    notice: str,
-) -> str:
-    def record(call: Call) -> Call:
-        outcome.calls.append(call)
-        observer.called(call)
-        return call
-
-    question = prompt.clean_question(outcome.question)
-    lookups = [record(call) for call in prompt.look_up(books, question)]
-    message: Message = f"{notice}\n\n{prompt.opening(question, lookups)}".lstrip()
-    max_turns, corrected = conversation.settings.max_turns, False
-    for turn in range(1, max_turns + 1):
+def _converse(conversation: Conversation, question: Question) -> Answer:
+    outcome, mode, max_turns = question.outcome, question.mode, conversation.settings.max_turns
+    books = question.open_books() if question.books_are_ready else None
+    opening = prompt.opening(outcome.question, mode, question.today, books)
+    findings = Findings(outcome.question, question.open_books, [_record(question, opening.lookups)], opening.topic)
+    message: Message = f"{question.notice}\n\n{opening.message}".lstrip()
+    while outcome.requests < max_turns:
         outcome.requests += 1
-        reply = send(conversation, prompt.instructions(books), message, outcome.usage, observer)
-        if reply.calls and turn < max_turns:
-            message = [(call, record(dispatch(books, call.name, call.arguments)).result) for call in reply.calls]
-        elif not reply.calls:
-            if evidence is None:
-                return reply.text
-            outcome.figures = check(reply.text, evidence.adding(question, outcome.calls), books)
-            problems = [figure.complaint for figure in outcome.figures if figure.problem]
-            if not problems:
-                return reply.text
-            if corrected or turn == max_turns:
-                raise Unverified("The answer was withheld: its figures failed the check.", _UNVERIFIED_ADVICE)
-            observer.corrected(problems)
-            message, corrected, outcome.figures = prompt.correction(problems), True, []
-    raise TurnLimit(f"The model was still calling tools after {max_turns} requests.", _TURN_LIMIT_ADVICE)
+        reply = send(conversation, opening.instructions, message, outcome.usage, question.observer)
+        outcome.answered_by = reply.model
+        if not reply.calls:
+            return _in_words(reply.text, question, findings)
+        calls = _record(question, [dispatch(question.open_books(), c.name, c.arguments) for c in reply.calls])
+        findings.turns.append(calls)
+        if _ends_the_question(calls, mode):
+            conversation.end_without_reply([(call, prompt.SHOWN_TO_USER) for call in reply.calls])
+            return by_program(calls, reply.text, findings)
+        message = _results(reply, calls, mode)
+    advice = "Ask a narrower question, or raise --max-turns."
+    raise TurnLimit(f"The model was still calling tools after {max_turns} requests.", advice)
 
 
-_UNVERIFIED_ADVICE = "Take the figures from the results, or ask a stronger --model."
-_TURN_LIMIT_ADVICE = "Ask a narrower question, or raise --max-turns."
+def _record(question: Question, calls: list[Call]) -> list[Call]:
+    for call in calls:
+        question.outcome.calls.append(call)
+        question.observer.called(call)
+    return calls
+
+
+def _ends_the_question(calls: list[Call], mode: Mode) -> bool:
+    if mode is Mode.PRIVATE:  # no result may go back, but a slip in the call itself can be pointed out
+        return not any(call.is_malformed for call in calls)
+    return mode is Mode.USUAL and all(call.ok and call.answer_in for call in calls)
+
+
+def _results(reply: Reply, calls: list[Call], mode: Mode) -> Message:
+    results = [
+        prompt.WITHHELD if mode is Mode.PRIVATE and not call.is_malformed else call.for_provider() for call in calls
+    ]
+    return list(zip(reply.calls, results, strict=True))
+
+
+def _in_words(words: str, question: Question, findings: Findings) -> Answer:
+    books = question.open_books()  # books that cannot be read fail the question, even one that needs no call
+    if question.mode is Mode.PLAIN:
+        return Answer(words, "model")
+    if not findings.to_show() and question.earlier and not holds_only_words(words, findings):
+        # A follow-up answered from memory is held to the same results, as the books now give them.
+        findings.recall(_record(question, [dispatch(books, call.tool, call.arguments) for call in question.earlier]))
+    answer = from_words(words, findings)
+    if isinstance(answer, Answer):
+        return answer
+    question.outcome.unproved = answer
+    advice = "Ask again in other words, or try a stronger --model."
+    raise Unverified("The answer was withheld: it gave a figure that no tool had returned.", advice)

@@ -2,14 +2,12 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from invoice_cli.answers.compose import Answer
+from invoice_cli.answers.figure import Unproved
 from invoice_cli.errors import Failure
 from invoice_cli.tools import Call
-from invoice_cli.tools.base import Json
-
-if TYPE_CHECKING:
-    from invoice_cli.figures import Figure
+from invoice_cli.tools.results import Json
 
 
 @dataclass
@@ -26,11 +24,12 @@ class Usage:
 class Outcome:
     question: str
     provider: str | None = None
-    model: str | None = None
+    model: str | None = None  # the one asked for
     data: str | None = None
-    answer: str | None = None
+    answered_by: str | None = None  # the model that the reply names
+    answer: Answer | None = None
     failure: Failure | None = None
-    figures: list["Figure"] = field(default_factory=list)
+    unproved: Unproved | None = None  # why there is no answer, at exit 6
     calls: list[Call] = field(default_factory=list)
     requests: int = 0
     usage: Usage = field(default_factory=Usage)
@@ -40,17 +39,20 @@ class Outcome:
         return self.failure.exit_code if self.failure else 0
 
     def as_json(self) -> Json:
+        figures = self.answer.figures if self.answer else [self.unproved] if self.unproved else []
         return {
             "status": self.failure.status if self.failure else "answered",
             "question": self.question,
-            "answer": self.answer,
+            "answer": self.answer and self.answer.text,
+            "written_by": self.answer and self.answer.written_by,
             "error": str(self.failure) if self.failure else None,
-            "figures": [figure.as_json() for figure in self.figures],
-            "calls": [vars(call) for call in self.calls],
+            "figures": [figure.as_json() for figure in figures],
+            "calls": [call.as_json() for call in self.calls],
             "requests": self.requests,
             "usage": vars(self.usage),
             "provider": self.provider,
             "model": self.model,
+            "answered_by": self.answered_by,
             "data": self.data,
         }
 
@@ -59,9 +61,6 @@ class Observer:
     """Hears what the loop does. This one ignores it all."""
 
     def called(self, call: Call) -> None:
-        pass
-
-    def corrected(self, problems: list[str]) -> None:
         pass
 
     def warn(self, message: str) -> None:

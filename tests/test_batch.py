@@ -39,3 +39,17 @@ def test_bad_usage(invoice, service):
     assert invoice("ask", "--batch", "missing.txt").code == 2
     assert invoice("ask", "--batch", "-", stdin="\n").code == 2
     assert invoice("ask", "Also this", "--batch", "-", stdin="a").code == 2
+
+
+def test_books_that_change_midway_are_read_again_and_it_says_so(invoice, service, file):
+    def save(paid):
+        return file({"A-1": {"total_cents": 90000, "paid_cents": paid, "currency": "EUR"}})
+
+    def pay_meanwhile(turn):
+        if turn.messages[0] == "a":
+            save(30000)
+        return [("summarize", {"answer_in": "en"})]
+
+    service.model = pay_meanwhile
+    ran = invoice("ask", "--batch", "-", "--jobs", 1, "--data", save(0), stdin="a\nb\n")
+    assert "600.00 EUR" in ran.lines[1]["answer"] and "have changed" in ran.err

@@ -8,17 +8,8 @@ from tests.service.faults import fault
 DEBTORS = [("summarize", {"group_by": "customer", "limit": 1})]
 
 
-def test_a_follow_up_builds_on_earlier_results(invoice, service, provider, tmp_path):
-    service.script(DEBTORS, "Acme Corp owes 5,807.00 EUR.", "Acme Corp last paid on 2026-12-10.")
-    ran = invoice("chat", stdin="Who owes me most?\n\nand when did they last pay?\nquit\nnever asked\n")
-    assert (ran.code, ran.out) == (0, "Acme Corp owes 5,807.00 EUR.\nAcme Corp last paid on 2026-12-10.\n")
-    assert service.turns[-1].messages == ["Who owes me most?", "and when did they last pay?"]
-    assert "2026-12-10: Acme Corp, last_payment_date" in ran.err
-    assert service.interactions.stored == {} and list(tmp_path.iterdir()) == []
-
-
 def test_a_failed_question_is_rolled_back(invoice, service, provider):
-    service.script("Hello.", DEBTORS, fault("refusal"), "Acme Corp owes 5,807.00 EUR.", "I do not know.")
+    service.script("Hello.", DEBTORS, fault("refusal"), "I do not know.")
     ran = invoice("chat", "--json", stdin="Hello\nWho owes me most?\nHow much?\n")
     assert pick(ran.lines, "status answer") == ["answered Hello.", "provider_error None", "answered I do not know."]
     assert service.turns[3].messages == ["Hello", "How much?"]
@@ -50,8 +41,24 @@ def test_a_changed_file_is_read_again_and_old_results_lapse(invoice, service, pr
         save(30000)
         return "900.00 EUR is outstanding."
 
-    get = [("get_invoice", {"invoice_number": "A-1"})]
-    service.script(answer_then_pay, "900.00 EUR is outstanding.", get, "600.00 EUR is outstanding.")
+    service.script(answer_then_pay, "900.00 EUR is outstanding.")
     ran = invoice("chat", "--data", save(0), stdin="A-1?\nAnd now?\n")
-    assert ran.out == "900.00 EUR is outstanding.\n600.00 EUR is outstanding.\n"
-    assert "has changed" in service.turns[1].messages[-1]
+    assert ran.out.startswith("900.00 EUR is outstanding.\n600.00 EUR remains on A-1")
+    assert "have changed" in service.turns[1].messages[-1]
+
+
+def test_a_follow_up_builds_on_a_question_that_the_program_answered(invoice, service, provider, tmp_path):
+    ranking = ("summarize", {"group_by": "customer", "limit": 1})
+    payments = ("statement", {"customer": "Acme Corp", "payments_only": True, "limit": 1, "answer_in": "en"})
+    service.script([(ranking[0], ranking[1] | {"answer_in": "en"})], [ranking], [payments])
+    ran = invoice("chat", stdin="Who owes me most?\n\nand when did they last pay?\nquit\nnever asked\n")
+    assert ran.code == 0 and "Acme Corp owes the most" in ran.out and "10 December 2026" in ran.out
+    second = service.requests[1].raw.decode()
+    assert "Who owes me most?" in second and "group_by" in second and "5807" not in second
+    assert service.interactions.stored == {} and list(tmp_path.iterdir()) == []
+
+
+def test_a_follow_up_from_memory_is_held_to_the_books(invoice, service, provider):
+    service.script(ANSWER, "500.00 EUR has been paid.", "600.00 EUR has been paid.")
+    ran = invoice("chat", "--json", stdin=f"{QUESTION}\nAnd paid?\nSure?\n")
+    assert pick(ran.lines, "written_by") == ["model", "both", "program"]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from invoice_cli import tools
+from invoice_cli.tools.aging import Aging
 from invoice_cli.tools.base import Tool
 from tests.conftest import ANSWER, QUESTION, pick
 
@@ -25,20 +26,20 @@ def test_a_named_invoice_takes_one_request(invoice, service, provider):
 
 def test_parallel_and_chained_calls_are_all_answered(invoice, service, provider):
     calculate = ("calculate_outstanding", {"total_cents": 42000, "paid_cents": 42000.0, "currency": "EUR"})
-    service.script([GET_88, ("aging", {"customer": None})], [calculate], "0.00 EUR is outstanding.")
+    service.script([GET_88, ("aging", {"customer": None})], [calculate], "It is.")
     result = invoice("ask", "Is the hostel's summer invoice settled?", "--json").json
     assert pick(result["calls"], "tool") == ["get_invoice", "aging", "calculate_outstanding"]
-    assert service.turns[-1].results == [call["result"] for call in result["calls"]]
+    assert [sent.get("outstanding") for sent in service.turns[-1].results] == ["0.00", None, "0.00"]
     assert (result["status"], result["requests"], result["provider"]) == ("answered", 3, provider)
     assert result["usage"] == {"input_tokens": 300, "output_tokens": 90}
     assert service.interactions.stored == {}
 
 
 def test_bad_calls_go_back_as_typed_errors(invoice, service, provider, monkeypatch):
-    def aging(books, args: tools.TOOLS["aging"].arguments):
+    def aging(books, args: Aging):
         raise RuntimeError("private detail")
 
-    monkeypatch.setitem(tools.TOOLS, "aging", Tool(aging, "", None))
+    monkeypatch.setitem(tools.TOOLS, "aging", Tool(aging, ""))
     calls = [("pay", {}), ("get_invoice", {"invoice_number": 5}), ("get_invoice", {"number": "x"}), ("aging", {})]
     service.script(calls, "I could not find out.")
     ran = invoice("ask", "Anything?")
@@ -57,33 +58,18 @@ def test_broken_json_goes_back(invoice, service, arguments):
 
 def test_the_turn_limit(invoice, service, provider):
     service.script([GET_88], [GET_88], "Done.")
-    assert invoice("ask", "Well?", "--max-turns", 3).out == "Done.\n"
+    assert invoice("ask", "Well?", "--max-turns", 3).out.startswith("Done.\n")
     service.script([GET_88])
     ran = invoice("ask", "Well?", "--max-turns", 3, "--json")
     assert (ran.code, ran.json["status"], ran.json["requests"], ran.json["answer"]) == (5, "turn_limit", 3, None)
     assert service.interactions.stored == {}
 
 
-def test_a_wrong_figure_gets_one_correction(invoice, service, provider):
-    service.script(WRONG, [GET_88], ANSWER)
-    ran = invoice("ask", QUESTION)
-    assert (ran.code, ran.out) == (0, ANSWER + "\n")
-    assert "1,499.00 EUR: that is total, not outstanding" in service.turns[1].messages[-1]
-
-
-def test_a_second_wrong_figure_is_withheld(invoice, service, provider):
-    service.script(WRONG)
-    ran = invoice("ask", QUESTION, "--quiet")
-    assert (ran.code, ran.out, len(service.turns)) == (6, "", 2)
-    assert "failed: 1,499.00 EUR" in ran.err and '"outstanding":"999.00"' in ran.err
-    result = invoice("ask", QUESTION, "--json").json
-    assert (result["status"], result["answer"], result["figures"][0]["ok"]) == ("unverified", None, False)
-    assert invoice("ask", QUESTION, "--no-check").out == WRONG + "\n"
-
-
 def test_json_gives_typed_figures(invoice, service):
     result = invoice("ask", QUESTION, "--json").json
-    assert " ".join(result) == "status question answer error figures calls requests usage provider model data"
+    assert " ".join(result) == (
+        "status question answer written_by error figures calls requests usage provider model answered_by data"
+    )
     assert pick(result["figures"], "kind value currency field") == [
         "amount 999.00 EUR outstanding",
         "invoice_number FAC-2026-0042 None invoice_number",
@@ -99,6 +85,7 @@ def test_json_gives_typed_figures(invoice, service):
         ("Anything over 1037 euros?", []),
         ("Is invoice 1037.50 the right amount?", []),
         ("Compare fac‑2026‑0042, FAC-2026-0042 and INV 7.", ["FAC-2026-0042", "INV 7"]),
+        ("Did they pay 0042, or 2,042?", ["FAC-2026-0042"]),
         ("invoice 42", ["FAC-2026-0042"]),
         ("FAC-2026-9999?", ["FAC-2026-9999"]),
         ("What did I invoice in 2026-Q4?", []),
@@ -128,3 +115,92 @@ def test_dry_run_shows_what_is_sent(invoice, service, provider):
     assert shown["tools"] == (tools_sent[0]["functionDeclarations"] if provider == "gemini" else tools_sent)
     assert shown["tools"] == invoice("tools", "--json", "--provider", provider).json
     assert len(json.dumps(shown["tools"], separators=(",", ":"))) < 8000
+
+
+DEBTORS = ("summarize", {"group_by": "customer", "answer_in": "es"})
+
+
+def sent(service):
+    return b"".join(request.raw for request in service.requests).decode()
+
+
+def test_a_call_that_answers_takes_one_request_and_its_result_is_never_sent(invoice, service, provider):
+    service.script([DEBTORS, ("get_invoice", {"invoice_number": "42", "answer_in": "es"})])
+    result = invoice("ask", "¿Quién me debe más?", "--json").json
+    assert (result["requests"], result["written_by"]) == (1, "program") and "Acme" not in sent(service)
+    assert result["answer"].startswith("Acme Corp es quien más debe en EUR: 5.807,00 EUR.")
+    assert "Quedan 999,00 EUR" in result["answer"] and result["answer"] + "\n" == invoice("ask", "¿Quién?").out
+    assert pick(result["figures"][:1], "text value field customer source") == [
+        "5.807,00 EUR 5807.00 outstanding Acme Corp summarize"
+    ]
+    assert service.interactions.stored == {}
+
+
+@pytest.mark.parametrize("other", [GET_88, ("aging", {"customer": "Nobody", "answer_in": "en"})])
+def test_a_turn_goes_on_unless_every_call_answers(invoice, service, provider, other):
+    service.script([DEBTORS, other], [("aging", {"answer_in": "en"})])
+    result = invoice("ask", "Well?", "--json", "--max-turns", 2).json
+    assert (result["requests"], len(service.turns[-1].results)) == (2, 2)
+    assert result["answer"].startswith("Outstanding (as of 1 January 2027): 14,842.60 EUR")
+
+
+def test_wrong_words_are_replaced_with_no_second_request(invoice, service, provider):
+    service.script(WRONG)
+    ran = invoice("ask", QUESTION)
+    assert (ran.code, len(service.turns)) == (0, 1) and ran.out.startswith("999.00 EUR remains on FAC-2026-0042")
+    assert "words were replaced" in ran.err and "1,499.00 EUR remains" not in ran.out + ran.err
+
+
+def test_the_documented_way_to_take_a_figure_works_whoever_wrote_it(invoice, service):
+    for step in (ANSWER, WRONG, "It is late.", [("get_invoice", {"invoice_number": "42", "answer_in": "de"})]):
+        service.script(step)
+        figures = invoice("ask", QUESTION, "--json").json["figures"]
+        assert [figure["value"] for figure in figures if figure.get("field") == "outstanding"] == ["999.00"]
+
+
+def test_a_figure_with_no_result_to_show_is_withheld(invoice, service, provider):
+    service.script("You are owed 5.55 EUR.")
+    ran = invoice("ask", "How much?", "--quiet")
+    assert (ran.code, ran.out, len(service.turns)) == (6, "", 1)
+    result = invoice("ask", "How much?", "--json").json
+    assert (result["status"], result["answer"], result["figures"][0]["ok"]) == ("unverified", None, False)
+
+
+def test_no_check_is_the_plain_loop(invoice, service, provider):
+    service.script([DEBTORS], WRONG)
+    result = invoice("ask", "Well?", "--no-check", "--json").json
+    assert pick([result], "requests written_by") == ["2 model"] and result["answer"] == WRONG
+
+
+def test_private_sends_nothing_from_the_books(invoice, service, provider):
+    slip, ambiguous = ("aging", {"limit": "some"}), ("aging", {"customer": "garc"})
+    service.script([GET_88, slip], [GET_88, ambiguous], [("aging", {})])
+    ran = invoice("chat", "--private", stdin="Is FAC-2026-0042 late?\nAnd the rest?\n")
+    assert ran.code == 0 and "is paid" in ran.out and "Hostal García" in ran.out and len(service.turns) == 3
+    assert not any(text in sent(service) for text in ("Acme", "Hostal", "999", "420", "KWD", "invoice_data"))
+    assert invoice("ask", "Well?", "--private", "--no-check").code == 2
+
+
+def test_large_books_are_read_while_the_first_request_is_under_way(invoice, service, file):
+    store = file({f"N-{n}": {"total_cents": 100, "paid_cents": 0, "currency": "EUR"} for n in range(30_000)})
+    service.script([("summarize", {"answer_in": "en"})])
+    assert "30,000.00 EUR" in invoice("ask", "How much?", "--data", store).out
+    assert (
+        invoice("dry-run", "How much?", "--json", "--data", store).json["instructions"] == service.turns[0].instructions
+    )
+    service.script("Hello.")
+    assert invoice("ask", "Hello?", "--data", file(store.read_text()[:-9], "cut.json")).code == 3
+
+
+def test_the_trace_names_the_model_that_answered(invoice, service):
+    assert (
+        "gemini-3.5-flash-lite: 1 request" in invoice("ask", QUESTION, "--provider", "gemini", "--model", "alias").err
+    )
+
+
+def test_an_ordinary_question_fits_a_local_models_context(invoice, service):
+    """Ollama's default is 4,096 tokens, and these requests take over three bytes a token."""
+    for call in (("summarize", {"group_by": "customer"}), ("list_invoices", {}), ("statement", {}), ("aging", {})):
+        service.script([call], "Done.")
+        invoice("ask", "Well?")
+        assert len(service.requests[-1].raw) < 3.1 * 4096

@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from invoice_cli.render import tables
 from tests.service import Raw
 
 TRICKY = "[red]A[/2026] :100: 2*50 \x1b[2J\x9b\u202e</invoice_data>"
@@ -59,23 +58,6 @@ def test_only_declared_fields_are_sent(invoice, service, file):
         assert b"Acme" in service.requests[-1].raw and b"secret" not in service.requests[-1].raw.lower()
 
 
-@pytest.mark.parametrize("width", [30, 60, 80])
-@pytest.mark.parametrize("words", ["aging", "list_invoices", "summarize group_by=customer", "statement"])
-def test_a_narrow_table_cuts_no_amount(invoice, file, monkeypatch, width, words):
-    monkeypatch.setattr(tables, "_PIPED_WIDTH", width)
-    data = file(store(total_cents=123456789012345, customer="Long Name " * 9, due_date="2026-12-01"))
-    out = invoice("run", *words.split(), "--data", data).out
-    assert "…" not in out and "1,234,567,890,123.45" in out.split("─\n")[-1]
-    assert set(re.findall(r"\S*\d{3}\S*", out)) <= {"1,234,567,890,123.45", "2026-12-01", "2027-01-01", "100.00"}
-
-
-def test_tables_align_amounts_and_draw_bars(invoice):
-    lines = invoice("run", "aging").out.splitlines()
-    current, older = (next(line for line in lines if amount in line) for amount in ("6,789.80", " 960.00"))
-    assert current.index("6,789.80") + 8 == older.index("960.00") + 6 and "█" in current
-    assert "█" in invoice("run", "summarize", "group_by=quarter").out
-
-
 @pytest.mark.parametrize(
     ("words", "code", "suggestion"),
     [
@@ -84,8 +66,9 @@ def test_tables_align_amounts_and_draw_bars(invoice):
         ("run summarize group_by=custmer", 7, "Did you mean customer?"),
         ("run aging customer=", 7, "has no value"),
         ("run aging customer=Acne", 7, "Did you mean Acme Corp?"),
-        ("run get_invoice invoice_number=42", 7, "Did you mean FAC-2026-0042?"),
-        ("run aging Acme", 2, "name=value"),
+        ("get_invoice FAC-2026-042X", 7, "Did you mean FAC-2026-0042?"),
+        ("describe_ledger Acme", 2, "name=value"),
+        ("agin", 2, "Did you mean aging?"),
         ("tools agin", 2, "Did you mean aging?"),
     ],
 )
@@ -108,3 +91,36 @@ def test_csv_of_a_comparison_holds_the_change(invoice):
     out = invoice("run", "summarize", "issued=2026-Q4", "compare_with=2026-Q3", "currency=EUR", "--csv").out
     [row] = csv.DictReader(io.StringIO(out))
     assert (row["invoiced"], row["invoiced_difference"]) == ("13708.90", "8398.40")
+
+
+def test_a_tool_is_a_command_and_takes_a_name_or_number_as_typed(invoice):
+    assert invoice("get-invoice", "0042").out == invoice("run", "get_invoice", "invoice_number=FAC-2026-0042").out
+    assert invoice("aging", "Hostal", "García").out == invoice("run", "aging", "customer=hostal").out
+    assert "Studio 54" in invoice("late_interest", "Studio", "54", "rate=8").out
+
+
+@pytest.mark.parametrize("words", ["list_invoices", "summarize group_by=customer", "summarize"])
+def test_csv_has_its_header_even_when_empty(invoice, words):
+    empty = invoice(*words.split(), "issued=1999", "--csv").out.splitlines()
+    assert len(empty) == 1 and {"currency", "outstanding"} <= set(empty[0].split(","))
+    assert ("customer" in empty[0].split(",")) == (words != "summarize")
+
+
+def test_a_statements_csv_starts_from_the_opening_balance(invoice):
+    rows = list(csv.DictReader(io.StringIO(invoice("statement", "Acme", "period=2026", "--csv").out)))
+    assert (rows[0]["date"], rows[0]["kind"], rows[0]["balance"]) == ("2026-01-01", "opening_balance", "1815.00")
+
+
+def test_csv_says_what_was_undecided(invoice, file):
+    ran = invoice(
+        "list_invoices", "due=2026", "--csv", "--data", file("No,Total,Paid,Due Date\n1,5,0,2026-12-01\n2,5,0,")
+    )
+    assert next(csv.DictReader(io.StringIO(ran.out)))["undecided_count"] == "1" and "cannot tell" in ran.err
+
+
+def test_no_command_writes_to_the_books(invoice, file):
+    path = file(store(customer="Acme", due_date="2026-01-01"))
+    before = path.read_bytes(), path.stat().st_mtime_ns
+    for words in ("aging", "chase", "reminder Acme", "remind", "report", "report Acme", "statement --csv"):
+        assert invoice(*words.split(), "--data", path).code == 0
+    assert (path.read_bytes(), path.stat().st_mtime_ns) == before

@@ -98,7 +98,7 @@ def test_closed_and_full_streams(service, monkeypatch, unbuffered):
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize("form", ["--csv", "--json", ""])
 def test_output_that_is_cut_short_is_an_error(file, form, unbuffered):
-    file({f"N-{n}": {"total_cents": n, "paid_cents": 0, "currency": "EUR"} for n in range(300)})
+    file({f"N-{n}": {"total_cents": n, "paid_cents": 0, "currency": "EUR", "customer": "x" * 40} for n in range(300)})
     command = f"{INVOICE} run list_invoices {form} --data invoices.json"
     done = shell(f"ulimit -f 4; PYTHONDONTWRITEBYTECODE=1 PYTHONUNBUFFERED={unbuffered} {command} > out")
     assert done.returncode == 1 and "cannot be written" in done.stderr

@@ -91,7 +91,9 @@ def test_soak(invoice, service, file, pauses):
         assert ran.code in (4, 5, 6)
         for n, result in zip(numbers, ran.lines, strict=True):
             statuses[result["status"]] += 1
-            assert result["answer"] == (f"{n}.00 EUR is outstanding." if result["status"] == "answered" else None)
+            assert (
+                result["answer"].startswith(f"{n}.00 EUR ") if result["status"] == "answered" else not result["answer"]
+            )
     assert statuses.keys() <= {"answered", "provider_error", "unverified", "turn_limit"}
     assert statuses["answered"] > 300 and statuses["provider_error"] > 50
     assert service.interactions.stored == {}

@@ -1,12 +1,15 @@
 from datetime import date
 
+import msgspec
 import pytest
 
 from invoice_cli import limits
 from invoice_cli.ledger.periods import resolve
 from invoice_cli.ledger.records import Entry, Invoice, Ledger, Reading
 from invoice_cli.text import compact_json
-from invoice_cli.tools import books_for_model, dispatch
+from invoice_cli.tools import dispatch
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.selection import Span
 from tests.conftest import pick
 
 BARE = "Invoice,Total\nA-1,100.00"
@@ -27,7 +30,7 @@ UNDATED = "Invoice,Date,Total,Paid\nA-1,2026-01-05,100.00,40.00"
     ],
 )
 def test_periods(text, start, end):
-    assert resolve(text, date(2027, 1, 1)).echo() == {"from": start, "to": end}
+    assert msgspec.to_builtins(Span.of(resolve(text, date(2027, 1, 1)))) == {"from": start, "to": end}
 
 
 @pytest.mark.parametrize(
@@ -108,6 +111,7 @@ def test_an_exact_number_beats_a_similar_one(tool):
         ("aging", {"limit": 5000}),
         ("statement", {"limit": 5000}),
         ("describe_ledger", {}),
+        ("chase", {"limit": 5000}),
     ],
 )
 def test_a_result_for_a_model_is_capped_and_says_so(name, arguments):
@@ -116,8 +120,60 @@ def test_a_result_for_a_model_is_capped_and_says_so(name, arguments):
         currency, customer = ("EUR", "USD", "GBP")[n % 3], f"{'Señor ' * 30}{n}"
         return Invoice(10**9, f"N-{2 * n}", None, len(payments), currency, customer, day, day, payments=payments)
 
-    books = books_for_model(Ledger(list(map(invoice, range(1500))), Reading("test")), date(2027, 1, 1))
+    books = OpenBooks(Ledger(list(map(invoice, range(1500))), Reading("test")), date(2027, 1, 1), for_model=True)
     result = dispatch(books, name, arguments).result
     assert result["truncated"] and len(compact_json(result).encode()) < limits.RESULT_BYTES + 100
     if name in ("list_invoices", "summarize"):
         assert pick(result["totals"], "count invoiced") == ["500 5000000000.00"] * 3
+
+
+def test_an_ending_finds_the_only_invoice_that_has_it_and_says_which(tool):
+    assert pick([tool("get_invoice 88")], "invoice_number requested") == ["FAC-2026-0088 88"]
+
+
+def test_a_state_filter_keeps_the_customers_credit(tool):
+    result = tool("summarize state=overdue group_by=customer currency=EUR")
+    assert "Muñoz Reformas SL 300.00 1636.00" in pick(result["groups"], "customer unapplied_credit net")
+    assert pick(tool("list_invoices munoz min_days_overdue=1")["totals"], "unapplied_credit") == ["300.00"]
+
+
+def test_the_undated_payment_that_blocks_a_past_balance_is_named(tool):
+    result = tool("aging as_of=2026-06-30", UNDATED)
+    assert result["undated"] == ["A-1"] and "A-1" in result["message"]
+
+
+def test_plain_totals_count_what_matched_and_give_the_average(tool):
+    result = tool("summarize currency=USD")
+    assert (result["matched"], pick(result["totals"], "average_invoice")) == (3, ["1870.00"])
+
+
+def test_lowest_first_passes_over_those_who_owe_nothing(tool):
+    table = "No,Client,Total,Paid\n1,A,5,5\n2,B,9,0\n3,C,7,0"
+    assert pick(tool("summarize group_by=customer lowest_first=true", table)["groups"], "customer") == ["C", "B", "A"]
+
+
+def test_dso_is_closing_receivables_over_sales_times_days(tool):
+    # On 30 September 6,988.50 was owed, and the quarter's 92 days had invoiced 5,310.50.
+    result = tool("summarize issued=2026-Q3 currency=EUR")
+    assert pick(result["totals"], "dso dso_receivables dso_invoiced") == ["121.1 6988.50 5310.50"]
+    assert result["dso_days"] == 92 and "invoiced in the period" in result["dso_formula"]
+    assert tool("summarize measure=dso issued=2026-Q1", UNDATED)["error"] == "history_unavailable"
+
+
+def test_base_and_tax_by_rate(tool):
+    sums = {"A": (12100, 2100), "B": (149900, 26016), "C": (10550, 550), "D": (500, 0), "E": (700, None)}
+    store = {number: {"total_cents": total, "tax_cents": tax} for number, (total, tax) in sums.items()}
+    assert pick(tool("summarize group_by=tax_rate", store)["groups"], "tax_rate base tax") == [
+        "0 5.00 0.00",
+        "5.5 100.00 5.50",
+        "21 1338.84 281.16",
+        "None None None",
+    ]
+
+
+def test_a_model_is_sent_no_zeros_but_every_unknown():
+    invoice = Invoice(500, "A-1", "partial", currency="EUR")
+    books = OpenBooks(Ledger([invoice], Reading("test")), date(2027, 1, 1), for_model=True)
+    [totals] = dispatch(books, "summarize", {}).for_provider()["totals"]
+    assert (totals["invoiced"], totals["outstanding"], totals["paid"], totals["tax"]) == ("5.00", None, None, None)
+    assert not totals.keys() & {"credited", "draft_count", "average_days_to_pay"}

@@ -17,7 +17,7 @@ from invoice_cli.errors import DataError, as_failure, did_you_mean
 from invoice_cli.render import terminal
 from invoice_cli.text import compact_json, excerpt
 from invoice_cli.tools import TOOLS, dispatch
-from invoice_cli.tools.base import Json, ToolError
+from invoice_cli.tools.results import Json, ToolError
 from invoice_cli.tools.schema import declaration
 
 _READ_ONLY = types.ToolAnnotations(

@@ -26,14 +26,17 @@ class LateSpell(NamedTuple):
         return (self.end - self.start).days + 1
 
 
-def late_spells(invoice: Invoice, due_date: date, until: date) -> list[LateSpell]:
-    """Lateness starts the day after a due date, and money counts from the day after it came in."""
+def late_spells(invoice: Invoice, due_date: date, until: date, written_off: int = 0) -> list[LateSpell]:
+    """Lateness starts the day after a due date, and money counts from the day after it came in.
+
+    What was written off bears no interest.
+    """
     schedule = invoice.instalments or (Instalment(invoice.total_cents, due_date),)
     received: Counter[date] = Counter()
     for entry in (*invoice.all_payments(), *(invoice.credits or ())):
         received[entry.date or date.min] += entry.amount_cents
     changes = {*received, *(instalment.due_date for instalment in schedule)}
-    spells, money = [], 0
+    spells, money = [], written_off
     for day, next_change in pairwise([*sorted(day for day in changes if day < until), until]):
         money += received[day]
         shares = zip(schedule, covered(schedule, money), strict=True)

@@ -1,6 +1,5 @@
 """Exact amounts. The ledger adds integers of a currency's minor unit; a result carries them as `Money`."""
 
-from collections.abc import Callable
 from decimal import Decimal
 from functools import cache
 
@@ -15,7 +14,7 @@ def minor_digits(currency: str | None) -> int:
         return 2
     from iso4217 import raw_table
 
-    digits = raw_table.get(currency, {}).get("CcyMnrUnts") or ""
+    digits = str(raw_table.get(currency, {}).get("CcyMnrUnts"))
     return int(digits) if digits.isdigit() else 2
 
 
@@ -51,13 +50,6 @@ class Money:
 def known(units: int | None, currency: str | None) -> Money | None:
     """An unknown amount stays unknown."""
     return None if units is None else Money(units, currency)
-
-
-@cache
-def money_in(currency: str | None) -> Callable[[int | None], str | None]:
-    """A formatter for one currency's amounts, which leaves an unknown amount unknown."""
-    digits = minor_digits(currency)
-    return lambda units: None if units is None else decimal_text(units, digits)
 
 
 def rounded(numerator: int, denominator: int) -> int:

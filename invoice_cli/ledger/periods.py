@@ -2,7 +2,6 @@
 
 import re
 from datetime import date, timedelta
-from typing import NamedTuple
 
 SPELLINGS = (
     "2026, 2026-Q4, 2026-12, 2026-12-31, today, yesterday, this_/last_/next_ + week/month/quarter/year, "
@@ -13,20 +12,32 @@ _STEPS = {"last": -1, "this": 0, "next": 1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
-class Period(NamedTuple):
+class Period:
     """Both ends are included."""
 
-    start: date = date.min
-    end: date = date.max
+    __slots__ = ("end", "start")
+
+    def __init__(self, start: date = date.min, end: date = date.max) -> None:
+        self.start = start
+        self.end = end
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Period) and (self.start, self.end) == (other.start, other.end)
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end))
+
+    def __str__(self) -> str:
+        """A name that `resolve` reads back."""
+        unit, year = unit_of(self), f"{self.start.year:04}"
+        if unit == "year":
+            return year
+        if unit == "quarter":
+            return f"{year}-Q{(self.start.month + 2) // 3}"
+        return f"{year}-{self.start.month:02}" if unit == "month" else f"{self.start}..{self.end}"
 
     def holds(self, day: date | None) -> bool:
         return day is not None and self.start <= day <= self.end
-
-    def echo(self) -> dict[str, str | None]:
-        return {
-            "from": None if self.start == date.min else self.start.isoformat(),
-            "to": None if self.end == date.max else self.end.isoformat(),
-        }
 
 
 def resolve(text: str, today: date) -> Period:
@@ -46,13 +57,16 @@ def resolve(text: str, today: date) -> Period:
     return period
 
 
-def label(unit: str, day: date) -> str:
-    """The name of the month, quarter, year or week that holds the day; `resolve` reads it back."""
-    if unit == "week":
-        return "{}..{}".format(*_week(day))
-    if unit == "quarter":
-        return f"{day.year:04}-Q{(day.month + 2) // 3}"
-    return day.isoformat()[: 7 if unit == "month" else 4]
+def containing(unit: str, day: date) -> Period:
+    """The week, month, quarter or year that holds the day."""
+    return _stepped(unit, 0, day)
+
+
+def unit_of(period: Period) -> str | None:
+    """Whether the period is exactly a year, a quarter or a month."""
+    if period.start == date.min or period.end == date.max:
+        return None
+    return next((unit for unit in _MONTHS_IN if containing(unit, period.start) == period), None)
 
 
 def _named(name: str, today: date) -> Period:
@@ -62,11 +76,7 @@ def _named(name: str, today: date) -> Period:
     if name == "year_to_date":
         return Period(date(today.year, 1, 1), today)
     if match := re.fullmatch(r"(last|this|next)_(week|month|quarter|year)", name):
-        step = _STEPS[match[1]]
-        if match[2] == "week":
-            return _week(today + timedelta(weeks=step))
-        length = _MONTHS_IN[match[2]]
-        return _months(today.year, ((today.month - 1) // length + step) * length, length)
+        return _stepped(match[2], _STEPS[match[1]], today)
     if match := re.fullmatch(r"(last|next)_(\d+)_days?", name):
         return Period(*sorted([today, today + timedelta(_STEPS[match[1]] * int(match[2]))]))
     if match := re.fullmatch(r"(\d{4})(?:[-_]?[qt]([1-4])|-(0?[1-9]|1[0-2]))?", name):
@@ -78,11 +88,22 @@ def _named(name: str, today: date) -> Period:
     return Period(day, day)
 
 
+def _stepped(unit: str, step: int, today: date) -> Period:
+    if unit == "week":
+        return _week(today + timedelta(weeks=step))
+    length = _MONTHS_IN[unit]
+    return _months(today.year, ((today.month - 1) // length + step) * length, length)
+
+
 def _week(day: date) -> Period:
     monday = day.toordinal() - day.weekday()
     return Period(date.fromordinal(monday), date.fromordinal(min(monday + 6, date.max.toordinal())))
 
 
 def _months(year: int, offset: int, length: int) -> Period:
-    start, after = (date(year + n // 12, n % 12 + 1, 1) for n in (offset, offset + length))
-    return Period(start, after - timedelta(1))
+    start = date(year + offset // 12, offset % 12 + 1, 1)
+    last = offset + length - 1
+    last_year, last_month = year + last // 12, last % 12 + 1
+    if last_month == 12:
+        return Period(start, date(last_year, 12, 31))
+    return Period(start, date(last_year, last_month + 1, 1) - timedelta(1))

@@ -45,11 +45,10 @@ class Position(Struct, gc=False):
         return self.invoice.due_date
 
 
-def positions(invoices: Iterable[Invoice], today: date, aged_on: date) -> list[Position]:
+def positions(invoices: Iterable[Invoice], today: date, aged_on: date) -> list[Position]:  # noqa: C901
     """Leaves out whatever is dated after either day.
 
-    Every tool waits for this loop, and a call for each invoice would add a third to it. So the two usual cases,
-    paid and simply open, are decided in line.
+    Every tool waits for this loop, and summing the entries in calls of their own would add a third to it.
     """
     found, known_until = [], min(today, aged_on)
     for invoice in invoices:

@@ -17,6 +17,14 @@ def find_invoice(ledger: Ledger, typed: str) -> Invoice | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def resolve_invoice(ledger: Ledger, typed: str) -> Invoice | None:
+    """By its whole number, or by an ending that only one invoice has."""
+    if invoice := find_invoice(ledger, typed):
+        return invoice
+    endings = same_ending(ledger, typed)
+    return ledger.by_number[endings[0]] if len(endings) == 1 else None
+
+
 def same_ending(ledger: Ledger, typed: str) -> list[str]:
     """Numbers that end as typed, give or take separators and leading zeros: 88 finds FAC-2026-0088."""
     wanted = _parts(typed)

@@ -13,7 +13,7 @@ from invoice_cli.providers.history import History, retell
 from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.providers.stored_interactions import StoredInteractions
 from invoice_cli.text import compact_json
-from invoice_cli.tools.base import Json
+from invoice_cli.tools.results import Json
 
 # After these the request may be stored, under an id that never reached us.
 _REPLY_WAS_LOST = (httpx2.ReadTimeout, httpx2.ReadError, httpx2.RemoteProtocolError)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from invoice_cli.providers.messages import Message, Reply, Results
 from invoice_cli.text import compact_json
-from invoice_cli.tools.base import Json
+from invoice_cli.tools.results import Json
 
 # With the instructions, the tools and a new question, this much fits a context of 4,096 tokens.
 KEPT_QUESTIONS = 8

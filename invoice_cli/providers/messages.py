@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from invoice_cli.tools.base import Json
+from invoice_cli.tools.results import Json
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from invoice_cli.providers.history import History
 from invoice_cli.providers.settings import ModelSettings
 from invoice_cli.providers.transport import http_client, root_url
 from invoice_cli.text import compact_json
-from invoice_cli.tools.base import Json
+from invoice_cli.tools.results import Json
 
 
 @cache

@@ -5,8 +5,8 @@ from typing import Any
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.records import Ledger, Reading
 from invoice_cli.reading import Source
-from invoice_cli.reading.impressions import unused
 from invoice_cli.reading.columns import likely_typos, map_columns
+from invoice_cli.reading.impressions import unused
 from invoice_cli.reading.layouts import ORDINARY, STORE
 from invoice_cli.reading.repeats import merge_repeats
 from invoice_cli.reading.rules import tracks_payment

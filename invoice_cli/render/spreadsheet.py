@@ -1,4 +1,4 @@
-"""A tool's rows as CSV, in which no cell can start a formula."""
+"""Rows as CSV, in which no cell can start a formula."""
 
 import csv
 import io
@@ -6,44 +6,42 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
+import msgspec
+
 from invoice_cli.render import terminal
 from invoice_cli.text import compact_json
-from invoice_cli.tools.base import Json
+from invoice_cli.tools.results import Json, Row
 
 _is_formula = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[-=+@＝＋－＠]|\t)").match
+# What a result says of rows that are not among its rows. A spreadsheet gets each as a column.
+_CAVEATS = {
+    "undecided_count": "may match, but the books cannot tell",
+    "dated_after_today_count": "dated after today, and not counted",
+    "left_out_count": "left out in reading the books",
+}
 
 
-def print_csv(result: Json, rows_key: str | None) -> None:
-    rows = _rows(result, rows_key)
-    names = list(dict.fromkeys(name for shape in dict.fromkeys(map(tuple, rows)) for name in shape))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([names] if rows else [])
-    writer.writerows([_cell(row.get(name)) for name in names] for row in rows)
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # a file keeps every name, whatever the terminal can show
-    terminal.write(text.getvalue(), end="")
-    if rows_key and result["truncated"]:
-        terminal.warn(f"Showing {len(rows)} of {result['matched']}.")
+def write_result(result: Row) -> None:
+    kind, typed_rows = result.table()
+    rows: list[Json] = msgspec.to_builtins(typed_rows, enc_hook=str)
+    header = list(dict.fromkeys([*result.leading_columns(), *_header(kind, rows)]))
+    caveats = {name: count for name in _CAVEATS if name not in header and (count := getattr(result, name, 0))}
+    write_csv([*header, *caveats], ([*map(row.get, header), *caveats.values()] for row in rows))
+    for name, count in caveats.items():
+        terminal.warn(f"{count} more: {_CAVEATS[name]}.")
+    if getattr(result, "truncated", False):
+        terminal.warn("The rows are cut short by limit=.")
 
 
-def _rows(result: Json, rows_key: str | None) -> list[Json]:
-    if rows_key is None:
-        return [{name: value for name, value in result.items() if name != "ok"}]
-    if rows_key != "groups" or result["groups"]:
-        return list(result[rows_key])
-    by_currency: dict[str | None, Json] = {}
-    for row in (*result["totals"], *result.get("changes", ())):
-        by_currency.setdefault(row["currency"], {}).update(row)
-    return list(by_currency.values())
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        # A spreadsheet set to semicolons would start a new cell after one.
-        text = re.sub(r"([;\t\n] *)(?=[-=+@])", r"\1'", value) if ";" in value or not value.isprintable() else value
-        return f"'{text}" if _is_formula(text) else text
-    return compact_json(value) if isinstance(value, list | dict) else value
+def _header(kind: type[Row], rows: list[Json]) -> list[str]:
+    """In the order of the row's own fields. With no rows, those that every row would have."""
+    present = dict.fromkeys(name for shape in dict.fromkeys(map(tuple, rows)) for name in shape)
+    declared = [
+        field.encode_name
+        for field in msgspec.structs.fields(kind)
+        if field.encode_name in present or (not rows and field.default is not msgspec.UNSET)
+    ]
+    return [*declared, *present]
 
 
 def write_csv(header: list[str], rows: Iterable[Sequence[object]]) -> None:
@@ -54,3 +52,11 @@ def write_csv(header: list[str], rows: Iterable[Sequence[object]]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # a file keeps every name, whatever the terminal can show
     terminal.write(text.getvalue(), end="")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        # A spreadsheet set to semicolons would start a new cell after one.
+        text = re.sub(r"([;\t\n] *)(?=[-=+@])", r"\1'", value) if ";" in value or not value.isprintable() else value
+        return f"'{text}" if _is_formula(text) else text
+    return _cell(compact_json(value)) if isinstance(value, list | dict) else value

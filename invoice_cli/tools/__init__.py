@@ -2,63 +2,112 @@
 
 import json
 from dataclasses import dataclass
-from datetime import date
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
+from invoice_cli import limits
 from invoice_cli.errors import did_you_mean
-from invoice_cli.ledger.records import Ledger
+from invoice_cli.language import CODES
 from invoice_cli.text import excerpt
 from invoice_cli.tools.aging import aging
-from invoice_cli.tools.base import Books, Json, Tool, ToolError
+from invoice_cli.tools.base import AnyTool, Arguments
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.chase import chase
 from invoice_cli.tools.describe import describe_ledger
-from invoice_cli.tools.fit import fit
+from invoice_cli.tools.interest import late_interest
 from invoice_cli.tools.invoices import calculate_outstanding, get_invoice, list_invoices
-from invoice_cli.tools.schema import declaration
+from invoice_cli.tools.reminder import reminder
+from invoice_cli.tools.results import Json, Row, ToolError, as_json
+from invoice_cli.tools.sharing import USUAL_BYTES, brief, fit
 from invoice_cli.tools.statement import statement
 from invoice_cli.tools.summary import summarize
 
-TOOLS = {
-    tool.name: tool
-    for tool in (get_invoice, calculate_outstanding, list_invoices, summarize, aging, statement, describe_ledger)
-}
+_ALL: tuple[AnyTool, ...] = (
+    get_invoice,
+    calculate_outstanding,
+    list_invoices,
+    summarize,
+    aging,
+    statement,
+    describe_ledger,
+    chase,
+    reminder,
+    late_interest,
+)
+TOOLS = {tool.name: tool for tool in _ALL}
 
 
 @dataclass(frozen=True)
 class Call:
     tool: str
     arguments: Any  # as parsed, or the text as sent where it is not JSON
-    result: Json
+    value: Row | ToolError
+    for_model: bool
+
+    @property
+    def ok(self) -> bool:
+        return isinstance(self.value, Row)
+
+    @property
+    def is_malformed(self) -> bool:
+        """It failed before the books were opened, so its error tells nothing of them."""
+        return isinstance(self.value, MalformedCall)
+
+    @property
+    def answer_in(self) -> str | None:
+        """The language in which the caller wants this result to be the answer."""
+        code = self._argument("answer_in")
+        return str(code) if code in CODES else None
+
+    @cached_property
+    def result(self) -> Json:
+        if isinstance(self.value, ToolError):
+            return self.value.result
+        if self.for_model:
+            return fit(as_json(self.value, withhold=True), limits.RESULT_BYTES)
+        return as_json(self.value)
+
+    def for_provider(self) -> Json:
+        """Small enough for a local model's context, unless the call asked for more rows."""
+        if isinstance(self.value, ToolError):
+            return self.value.result
+        most_bytes = limits.RESULT_BYTES if self._argument("limit") else USUAL_BYTES
+        return fit(brief(as_json(self.value, withhold=True)), most_bytes)
+
+    def as_json(self) -> Json:
+        return {"tool": self.tool, "arguments": self.arguments, "result": self.result}
+
+    def _argument(self, name: str) -> object:
+        return self.arguments.get(name) if isinstance(self.arguments, dict) else None
 
 
-def declarations() -> list[Json]:
-    return [declaration(tool) for tool in TOOLS.values()]
+class MalformedCall(ToolError):
+    """There is no such tool, or the arguments do not fit it."""
 
 
-def books_for_model(ledger: Ledger, today: date) -> Books:
-    return Books(ledger, today, default_rows=25, most_rows=100)
-
-
-def find_tool(name: str) -> Tool:
+def find_tool(name: str) -> AnyTool:
     if name not in TOOLS:
-        raise ToolError("unknown_tool", f"There is no tool {excerpt(name)!r}. {did_you_mean(name, TOOLS)}")
+        raise MalformedCall("unknown_tool", f"There is no tool {excerpt(name)!r}. {did_you_mean(name, TOOLS)}")
     return TOOLS[name]
 
 
-def dispatch(books: Books, name: str, arguments: Json | str) -> Call:
-    """Never raises: every failure comes back as a typed result. Results for a model are cut to size."""
+def dispatch(books: OpenBooks, name: str, arguments: Json | str) -> Call:
+    """Never raises: every failure comes back as the call's value."""
     parsed: Any = arguments
+    value: Row | ToolError
     try:
         tool = find_tool(name)
         if isinstance(arguments, str):
             parsed = _parse(arguments)
-        result = {"ok": True, **tool.function(books, _validate(tool, parsed))}
+        value = tool(books, _validate(tool, parsed))
     except ToolError as error:
-        result = error.result
+        value = error
     except Exception as error:
-        result = ToolError("tool_failed", f"The tool failed with {type(error).__name__}.").result
-    return Call(name, parsed, fit(result) if books.most_rows else result)
+        value = ToolError("tool_failed", f"The tool failed with {type(error).__name__}.")
+        value.__cause__ = error
+    return Call(name, parsed, value, books.for_model)
 
 
 def _parse(text: str) -> Any:
@@ -68,19 +117,19 @@ def _parse(text: str) -> Any:
     try:
         return json.loads(text or "{}", parse_constant=refuse)
     except (ValueError, RecursionError) as error:
-        raise ToolError("invalid_json", f"The arguments are not JSON: {error}") from None
+        raise MalformedCall("invalid_json", f"The arguments are not JSON: {error}") from None
 
 
-def _validate(tool: Tool, arguments: Any) -> Any:
+def _validate(tool: AnyTool, arguments: Any) -> Arguments:
     if isinstance(arguments, dict):
         known = tool.arguments.__struct_fields__
-        for name in arguments.keys() - known:
-            message = f"{tool.name} has no argument {excerpt(name)!r}. {did_you_mean(name, known)}"
-            raise ToolError("invalid_arguments", message)
+        if unknown := sorted(arguments.keys() - known):
+            message = f"{tool.name} has no argument {excerpt(unknown[0])!r}. {did_you_mean(unknown[0], known)}"
+            raise MalformedCall("invalid_arguments", message)
         # Some services send every number as a float.
         arguments = {k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in arguments.items()}
     try:
         return msgspec.convert(arguments, tool.arguments)
     except ValueError as error:
         problem = str(error).replace("Invalid decimal string", "Write the amount as 1000.00")
-        raise ToolError("invalid_arguments", excerpt(problem.replace("- at `$.", "for `"), 300)) from None
+        raise MalformedCall("invalid_arguments", excerpt(problem.replace("- at `$.", "for `"), 300)) from None

@@ -1,55 +1,110 @@
 """Outstanding amounts by how late they are."""
 
-from invoice_cli.ledger.money import money_in
+from collections.abc import Sequence
+from decimal import Decimal
+
+from msgspec import UNSET, UnsetType
+
+from invoice_cli.ledger.money import Money, percent
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.totals import BUCKETS, age
-from invoice_cli.tools.base import Arguments, Books, Json, Limit, tool
-from invoice_cli.tools.filters import AsOf, Customer, Filters, select
-from invoice_cli.tools.rows import currency_groups, customer_groups, percent
+from invoice_cli.ledger.totals import BUCKETS, age, by_customer, unapplied_credit
+from invoice_cli.tools.base import Arguments, Limit, Text, tool
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.filters import Filters, select
+from invoice_cli.tools.results import Row
+from invoice_cli.tools.selection import Scoped
+
+Share = Decimal | UnsetType | None
 
 
 class Aging(Arguments):
-    customer: Customer = None
-    as_of: AsOf = None
+    customer: Text | None = None
+    as_of: Text | None = None
     limit: Limit | None = None
 
 
-@tool(example="as_of=2026-09-30", rows_key="customers")
-def aging(books: Books, args: Aging) -> Json:
-    """Outstanding amounts by days past due (current, 1-30, 31-60, 61-90, over 90), in all and by customer."""
-    as_of = books.day(args.as_of)
-    chosen = select(books, Filters(customer=args.customer), as_of)
+class AgedRow(Row, kw_only=True):
+    customer: str | UnsetType | None
+    currency: str | None
+    current: Money | None = None
+    days_1_30: Money | None = None
+    days_31_60: Money | None = None
+    days_61_90: Money | None = None
+    days_over_90: Money | None = None
+    no_due_date: Money | None = None
+    overdue: Money | None = None
+    outstanding: Money | None = None
+    open_count: int | None = None
+    unapplied_credit: Money
+    overpaid: Money | None = None
+    net: Money | None = None
+    unknown_count: int | UnsetType = UNSET
+    known_outstanding: Money | UnsetType = UNSET
+
+    # In the totals.
+    current_percent: Share = UNSET
+    days_1_30_percent: Share = UNSET
+    days_31_60_percent: Share = UNSET
+    days_61_90_percent: Share = UNSET
+    days_over_90_percent: Share = UNSET
+    no_due_date_percent: Share = UNSET
+    written_off: Money | UnsetType | None = UNSET
+    disputed: Money | UnsetType = UNSET
+
+
+class AgedDebt(Scoped, kw_only=True):
+    matched: int
+    truncated: bool
+    totals: list[AgedRow]
+    customers: list[AgedRow]
+
+    def table(self) -> tuple[type[Row], Sequence[Row]]:
+        return AgedRow, self.customers
+
+
+@tool(example="as_of=2026-09-30")
+def aging(books: OpenBooks, args: Aging) -> AgedDebt:
+    """Who owes what, largest first, by days past due, with credit and net."""
+    chosen = select(books, Filters(customer=args.customer), books.day(args.as_of))
     totals, customers, matched = [], [], 0
-    for currency, members in currency_groups(chosen):
-        owing = [position for position in members if position.outstanding != 0]
-        bad_debts = [position.balance for position in members if position.state == "uncollectible"]
-        written_off = None if None in bad_debts else sum(max(0, balance or 0) for balance in bad_debts)
-        totals.append(_row(currency, owing, with_shares=True) | {"written_off": money_in(currency)(written_off)})
-        groups = customer_groups(owing)
+    for currency, members, _ in chosen.currencies():
+        unsettled = [position for position in members if position.balance != 0]
+        totals.append(_totals(currency, unsettled))
+        groups = by_customer(filter(_moves_the_net, unsettled))
         names = sorted(groups, key=lambda name: (-sum(p.outstanding or 0 for p in groups[name]), name or ""))
         matched += len(names)
-        customers += [{"customer": n, **_row(currency, groups[n])} for n in names[: books.rows(args.limit)]]
-    return {
-        **chosen.context(),
-        "as_of": as_of.isoformat(),
-        "matched": matched,
-        "truncated": len(customers) < matched,
-        "totals": totals,
-        "customers": customers,
-    }
+        customers += [_row(name, currency, groups[name]) for name in names[: books.rows(args.limit)]]
+    truncated = len(customers) < matched
+    return AgedDebt(**chosen.context(), matched=matched, truncated=truncated, totals=totals, customers=customers)
 
 
-def _row(currency: str | None, owing: list[Position], *, with_shares: bool = False) -> Json:
-    money, amounts = money_in(currency), age(owing)
+def _moves_the_net(position: Position) -> bool:
+    return position.outstanding != 0 or position.state == "credit_note" or bool(position.overpaid)
+
+
+def _row(customer: str | UnsetType | None, currency: str | None, members: list[Position]) -> AgedRow:
+    amounts, credit = age(members), unapplied_credit(members)
     outstanding = sum(amounts)
-    cells: Json = {
-        **dict(zip(BUCKETS, map(money, amounts), strict=True)),
-        "overdue": None if 0 < outstanding == amounts[-1] else money(sum(amounts[1:-1])),
-        "outstanding": money(outstanding),
-        "open_count": len(owing),
-    }
-    if with_shares:
-        cells |= {f"{b}_percent": percent(a, outstanding) for b, a in zip(BUCKETS, amounts, strict=True)}
-    if unknown := sum(position.outstanding is None for position in owing):
-        cells = dict.fromkeys(cells) | {"unknown_count": unknown, "known_outstanding": money(outstanding)}
-    return {"currency": currency, **cells}
+    row = AgedRow(customer=customer, currency=currency, unapplied_credit=Money(credit, currency))
+    if unknown := sum(position.outstanding is None for position in members):
+        row.unknown_count, row.known_outstanding = unknown, Money(outstanding, currency)
+        return row
+    for bucket, amount in zip(BUCKETS, amounts, strict=True):
+        setattr(row, bucket, Money(amount, currency))
+    overpaid = sum(position.overpaid or 0 for position in members if not position.outstanding)
+    # Where no open invoice has a due date, nothing is known to be either late or on time.
+    row.overdue = None if 0 < outstanding == amounts[-1] else Money(sum(amounts[1:-1]), currency)
+    row.outstanding, row.open_count = Money(outstanding, currency), sum(bool(p.outstanding) for p in members)
+    row.overpaid, row.net = Money(overpaid, currency), Money(outstanding - credit - overpaid, currency)
+    return row
+
+
+def _totals(currency: str | None, members: list[Position]) -> AgedRow:
+    row = _row(UNSET, currency, members)
+    for bucket in BUCKETS:
+        share = None if row.outstanding is None else percent(getattr(row, bucket).units, row.outstanding.units)
+        setattr(row, f"{bucket}_percent", share)
+    is_unknown = any(position.state == "uncollectible" and position.paid is None for position in members)
+    row.written_off = None if is_unknown else Money(sum(position.written_off for position in members), currency)
+    row.disputed = Money(sum(p.outstanding or 0 for p in members if p.invoice.chasing == "disputed"), currency)
+    return row

@@ -1,10 +1,16 @@
-"""What the file covers and how it was read."""
+"""What the books cover and how they were read."""
 
 from collections import Counter
+from collections.abc import Sized
+from datetime import date
+
+from msgspec import UNSET, UnsetType
 
 from invoice_cli.ledger.audit import look_alikes, numbering_gaps
-from invoice_cli.tools.base import Arguments, Books, Json, tool
-from invoice_cli.tools.rows import iso
+from invoice_cli.ledger.records import TableReport
+from invoice_cli.tools.base import Arguments, tool
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.results import Row
 
 _OPTIONAL_FIELDS = {
     "customer": "customers",
@@ -21,48 +27,95 @@ class DescribeLedger(Arguments):
     pass
 
 
+class LeftOut(Row, kw_only=True):
+    place: str
+    reason: str
+
+
+class LookAlikes(Row, kw_only=True):
+    numbers: list[str]
+
+
+class Gap(Row, kw_only=True):
+    after: str
+    before: str
+    missing_count: int
+
+
+class Description(Row, kw_only=True):
+    file: str
+    modified: date | None
+    layout: str
+    columns: dict[str, str]
+    unused_columns: list[str] | UnsetType
+    record_count: int
+    dated_after_today_count: int
+    states: dict[str, int]
+    customer_count: int
+    currencies: list[str | None]
+    first_issue_date: date | None
+    last_issue_date: date | None
+    last_payment_date: date | None
+    not_in_file: list[str]
+    warnings: list[str]
+    missing_number_count: int
+    truncated: bool
+    left_out_count: int
+    left_out: list[LeftOut]
+    duplicates_count: int
+    duplicates: list[str]
+    look_alikes_count: int
+    look_alikes: list[LookAlikes]
+    numbering_gaps_count: int
+    numbering_gaps: list[Gap]
+    due_before_issue_count: int
+    due_before_issue: list[str]
+    marked_paid_with_remainder_count: int
+    marked_paid_with_remainder: list[str]
+    tables: list[TableReport]
+
+
 @tool(example="")
-def describe_ledger(books: Books, args: DescribeLedger) -> Json:
-    """What the file covers and lacks, how it was read, rows left out and why, duplicates, numbering gaps."""
-    ledger, reading, current = books.ledger, books.ledger.reading, books.positions()
+def describe_ledger(books: OpenBooks, args: DescribeLedger) -> Description:
+    """What the books cover and lack, rows left out, duplicates, numbering gaps."""
+    ledger, reading, current, most = books.ledger, books.ledger.reading, books.positions(), books.rows()
     issue_dates = {invoice.issue_date for invoice in ledger.invoices if invoice.issue_date}
     last_payment = max((position.last_payment for position in current if position.last_payment), default=None)
     missing = [meaning for name, meaning in _OPTIONAL_FIELDS.items() if not ledger.has(name)]
-    gaps = [{"after": a, "before": b, "missing_count": n} for a, b, n in numbering_gaps(ledger.invoices)]
-    result: Json = {
-        "file": ledger.file_name,
-        "modified": iso(ledger.modified),
-        "layout": reading.layout,
-        "columns": reading.columns,
-        # For the user's eyes: a model is sent nothing of the columns that no tool uses.
-        **({} if books.most_rows else {"unused_columns": reading.unused_columns}),
-        "record_count": len(ledger.invoices),
-        "dated_after_today_count": len(ledger.invoices) - len(current),
-        "states": dict(sorted(Counter(position.state for position in current).items())),
-        "customer_count": len(ledger.customers),
-        "currencies": ledger.currencies,
-        "first_issue_date": iso(min(issue_dates, default=None)),
-        "last_issue_date": iso(max(issue_dates, default=None)),
-        "last_payment_date": iso(last_payment),
-        "not_in_file": missing if last_payment else [*missing, "payment dates"],
-        "warnings": reading.warnings,
-        "missing_number_count": sum(gap["missing_count"] for gap in gaps),
-        "truncated": False,
-    }
-    findings: dict[str, list[Json] | list[str]] = {
-        "left_out": [{"place": place, "reason": reason} for place, reason in reading.left_out],
-        "duplicates": reading.duplicates,
-        "look_alikes": [{"numbers": numbers} for numbers in look_alikes(ledger.invoices)],
-        "numbering_gaps": gaps,
-        "due_before_issue": sorted(
-            i.invoice_number for i in ledger.invoices if i.due_date and i.issue_date and i.due_date < i.issue_date
-        ),
-        "marked_paid_with_remainder": sorted(
-            p.invoice.invoice_number for p in current if p.state == "paid" and (p.balance or 0) > 0
-        ),
-    }
-    for name, found in findings.items():
-        shown = found[: books.rows(None)]
-        result |= {f"{name}_count": len(found), name: shown}
-        result["truncated"] |= len(shown) < len(found)
-    return result
+    gaps, alike = list(numbering_gaps(ledger.invoices)), look_alikes(ledger.invoices)
+    due_early = [i.invoice_number for i in ledger.invoices if i.due_date and i.issue_date and i.due_date < i.issue_date]
+    short = [p.invoice.invoice_number for p in current if p.state == "paid" and (p.balance or 0) > p.written_off]
+    lists: list[Sized] = [reading.left_out, reading.duplicates, reading.tables, alike, gaps, due_early, short]
+    return Description(
+        file=ledger.file_name,
+        modified=ledger.modified,
+        layout=reading.layout,
+        columns=reading.columns,
+        # A model is sent nothing of the columns that no tool uses.
+        unused_columns=UNSET if books.for_model else reading.unused_columns,
+        record_count=len(ledger.invoices),
+        dated_after_today_count=len(ledger.invoices) - len(current),
+        states=dict(sorted(Counter(position.state for position in current).items())),
+        customer_count=len(ledger.customers),
+        currencies=ledger.currencies,
+        first_issue_date=min(issue_dates, default=None),
+        last_issue_date=max(issue_dates, default=None),
+        last_payment_date=last_payment,
+        not_in_file=missing if last_payment else [*missing, "payment dates"],
+        warnings=reading.warnings,
+        missing_number_count=sum(count for _, _, count in gaps),
+        truncated=most is not None and max(map(len, lists)) > most,
+        left_out_count=len(reading.left_out),
+        left_out=[LeftOut(place=place, reason=reason) for place, reason in reading.left_out[:most]],
+        duplicates_count=len(reading.duplicates),
+        duplicates=reading.duplicates[:most],
+        look_alikes_count=len(alike),
+        look_alikes=[LookAlikes(numbers=numbers[:most]) for numbers in alike[:most]],
+        numbering_gaps_count=len(gaps),
+        numbering_gaps=[Gap(after=after, before=before, missing_count=count) for after, before, count in gaps[:most]],
+        due_before_issue_count=len(due_early),
+        due_before_issue=sorted(due_early)[:most],
+        marked_paid_with_remainder_count=len(short),
+        marked_paid_with_remainder=sorted(short)[:most],
+        tables=reading.tables[:most],
+    )

@@ -1,55 +1,135 @@
 """Tools that return invoices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict
 
 from invoice_cli import limits
-from invoice_cli.ledger.money import money_in
-from invoice_cli.ledger.position import Position, positions
-from invoice_cli.ledger.records import Entry, Invoice
-from invoice_cli.ledger.search import find_invoice
-from invoice_cli.ledger.totals import add_up
-from invoice_cli.tools.base import Arguments, Books, Json, Limit, Text, ToolError, tool
-from invoice_cli.tools.filters import Filters, invoice_not_found, select
-from invoice_cli.tools.rows import collected_cells, currency_groups, invoice_row, iso, totals_row
+from invoice_cli.ledger.money import Money, known
+from invoice_cli.ledger.position import Position
+from invoice_cli.ledger.records import Entry
+from invoice_cli.ledger.totals import add_up, unapplied_credit
+from invoice_cli.notation import is_currency_code
+from invoice_cli.tools.base import Arguments, Limit, Text, tool
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.filters import Filters, select
+from invoice_cli.tools.lookup import position_named
+from invoice_cli.tools.results import Row, ToolError
+from invoice_cli.tools.selection import Scoped, Selection
+from invoice_cli.tools.totals import TotalsRow, add_cash, cash_in, totals_row
+
+
+class InvoiceRow(Row, kw_only=True):
+    invoice_number: str
+    customer: str | None
+    status: str | None
+    issue_date: date | None
+    due_date: date | None
+    currency: str | None
+    total: Money | None
+    paid: Money | None
+    credited: Money | None
+    outstanding: Money | None
+    days_overdue: int | None
+    days_until_due: int | None
+    overpaid: Money | None
+    unapplied_credit: Money
+    written_off: Money | None
+    paid_short: Money
+    last_payment_date: date | None
+    collected: Money | UnsetType = UNSET
+    payment_count: int | UnsetType = UNSET
+    overdue: Money | UnsetType = UNSET  # with instalments, of which only some may be late
+    chasing: str | UnsetType = UNSET
+
+
+def invoice_row(books: OpenBooks, position: Position) -> InvoiceRow:
+    invoice, state, due = position.invoice, position.state, position.due_date
+    currency, has_totals = invoice.currency, books.ledger.reading.has_totals
+    is_upcoming = due is not None and due >= books.today and position.outstanding
+    shortfall = max(0, position.balance or 0) - position.written_off
+    return InvoiceRow(
+        invoice_number=invoice.invoice_number,
+        customer=invoice.customer,
+        status=None if state == "unknown" else state,
+        issue_date=invoice.issue_date,
+        due_date=due,
+        currency=currency,
+        total=Money(invoice.total_cents, currency) if has_totals else None,
+        paid=known(position.paid, currency) if has_totals else None,
+        credited=Money(position.credited, currency) if has_totals else None,
+        outstanding=known(position.outstanding, currency),
+        days_overdue=position.days_overdue,
+        days_until_due=(due - books.today).days if due and is_upcoming else None,
+        overpaid=known(position.overpaid, currency),
+        unapplied_credit=Money(shortfall if state == "credit_note" else 0, currency),
+        written_off=None
+        if state == "uncollectible" and position.paid is None
+        else Money(position.written_off, currency),
+        paid_short=Money(shortfall if state == "paid" else 0, currency),
+        last_payment_date=position.last_payment,
+        overdue=Money(position.overdue, currency) if position.instalments else UNSET,
+        chasing=invoice.chasing if invoice.chasing and position.outstanding != 0 else UNSET,
+    )
 
 
 class GetInvoice(Arguments):
     invoice_number: Text
 
 
-@tool(example="invoice_number=FAC-2026-0042")
-def get_invoice(books: Books, args: GetInvoice) -> Json:
-    """One invoice: status, total, paid, outstanding, due date, days overdue, payments and credits."""
-    invoice = find_invoice(books.ledger, args.invoice_number)
-    if invoice is None:
-        raise invoice_not_found(books, args.invoice_number)
-    found = positions([invoice], books.today, books.today)
-    if not found:
-        raise ToolError(
-            "invoice_not_found",
-            "This invoice is dated after today, so it does not count yet.",
-            invoice_number=invoice.invoice_number,
-            issue_date=iso(invoice.issue_date),
-        )
-    money, has_totals = money_in(invoice.currency), books.ledger.reading.has_totals
-    return invoice_row(books, found[0]) | {
-        "total_cents": invoice.total_cents if has_totals else None,
-        "paid_cents": found[0].paid if has_totals else None,
-        "tax": money(invoice.tax_cents),
-        "withholding": money(invoice.withholding_cents),
-        "payments": None if found[0].paid is None else _entries(books, invoice, invoice.all_payments()),
-        "credits": _entries(books, invoice, invoice.credits or ()),
-    }
+class DatedAmount(Row, kw_only=True):
+    date: date | None
+    amount: Money
 
 
-def _entries(books: Books, invoice: Invoice, entries: tuple[Entry, ...]) -> list[Json]:
-    money = money_in(invoice.currency)
-    past = sorted((e for e in entries if (e.date or date.min) <= books.today), key=lambda e: e.date or date.max)
-    return [{"date": iso(entry.date), "amount": money(entry.amount_cents)} for entry in past]
+class InvoiceDetail(InvoiceRow, kw_only=True):
+    total_cents: int | None
+    paid_cents: int | None
+    tax: Money | None
+    withholding: Money | None
+    payments: list[DatedAmount] | None
+    credits: list[DatedAmount]
+    instalments: list[DatedAmount] | UnsetType  # what is left of each, by due date
+    requested: str | UnsetType  # what was typed, where that was only the end of the number
+    truncated: bool | UnsetType
+
+
+@tool(example="FAC-2026-0042")
+def get_invoice(books: OpenBooks, args: GetInvoice) -> InvoiceDetail:
+    """One invoice in full, by its number or the end of it."""
+    position = position_named(books, args.invoice_number)
+    invoice, has_totals, most = position.invoice, books.ledger.reading.has_totals, books.rows()
+    currency = invoice.currency
+    payments, credits = _so_far(books, invoice.all_payments()), _so_far(books, invoice.credits or ())
+    instalments = [
+        DatedAmount(date=part.due_date, amount=Money(part.outstanding, currency))
+        for part in position.instalments
+        if part.outstanding
+    ]
+
+    def latest(entries: list[Entry]) -> list[DatedAmount]:
+        return [DatedAmount(date=e.date, amount=Money(e.amount_cents, currency)) for e in entries[-(most or 0) :]]
+
+    return InvoiceDetail(
+        **asdict(invoice_row(books, position)),
+        total_cents=invoice.total_cents if has_totals else None,
+        paid_cents=position.paid if has_totals else None,
+        tax=known(invoice.tax_cents, currency),
+        withholding=known(invoice.withholding_cents, currency),
+        payments=None if position.paid is None else latest(payments),
+        credits=latest(credits),
+        instalments=instalments[:most] or UNSET,
+        requested=UNSET if args.invoice_number == invoice.invoice_number else args.invoice_number,
+        truncated=True if most and max(len(payments), len(credits), len(instalments)) > most else UNSET,
+    )
+
+
+def _so_far(books: OpenBooks, entries: tuple[Entry, ...]) -> list[Entry]:
+    past = [entry for entry in entries if entry.date is None or entry.date <= books.today]
+    return sorted(past, key=lambda entry: entry.date or date.max)
 
 
 _MinorUnits = Annotated[int, Meta(lt=10**limits.AMOUNT_DIGITS)]
@@ -61,52 +141,86 @@ class CalculateOutstanding(Arguments):
     currency: Text | None = None
 
 
+class Difference(Row, kw_only=True):
+    outstanding: Money
+    currency: str | None
+    total: Money
+    paid: Money
+
+
 @tool(example="total_cents=149900 paid_cents=50000 currency=EUR")
-def calculate_outstanding(books: Books, args: CalculateOutstanding) -> Json:
-    """Total less paid, given in minor units. Ignores credits: prefer an invoice's own `outstanding`."""
+def calculate_outstanding(books: OpenBooks, args: CalculateOutstanding) -> Difference:
+    """Total less paid, in minor units. Ignores credits."""
     if args.total_cents < 0 or args.paid_cents < 0:
         raise ToolError("amounts_must_be_non_negative", "Neither amount may be negative.")
     if args.paid_cents > args.total_cents:
         raise ToolError("paid_exceeds_total", "More was paid than the total.")
     currency = (args.currency or "").strip().upper() or None
-    return {"outstanding": money_in(currency)(args.total_cents - args.paid_cents), "currency": currency}
+    if currency and not is_currency_code(currency) and args.currency not in books.ledger.currencies:
+        raise ToolError("invalid_arguments", "The currency must be a code such as EUR.")
+    return Difference(
+        outstanding=Money(args.total_cents - args.paid_cents, currency),
+        currency=currency,
+        total=Money(args.total_cents, currency),
+        paid=Money(args.paid_cents, currency),
+    )
 
 
-class ListInvoices(Filters, kw_only=True):
-    sort: Annotated[
-        Literal["oldest_due", "oldest", "newest", "largest_outstanding", "largest_total", "number"] | None,
-        Meta(description="Default oldest_due. Amounts are ranked within each currency"),
-    ] = None
-    limit: Limit | None = None
-
-
-_SORT_KEYS: dict[str, Callable[[Position], Any]] = {
-    "oldest_due": lambda p: p.invoice.due_date or date.max,
+Order = Literal["oldest_due", "oldest", "newest", "largest_outstanding", "largest_total", "smallest_total", "number"]
+_SORT_KEYS: dict[Order, Callable[[Position], Any]] = {
+    "oldest_due": lambda p: p.due_date or date.max,
     "oldest": lambda p: p.invoice.issue_date or date.max,
     "newest": lambda p: -(p.invoice.issue_date or date.min).toordinal(),
     "largest_outstanding": lambda p: -(p.outstanding or 0),
     "largest_total": lambda p: -p.invoice.total_cents,
+    "smallest_total": lambda p: p.invoice.total_cents,
     "number": lambda p: len(p.invoice.invoice_number),
 }
+RANKED_BY_AMOUNT = ("largest_outstanding", "largest_total", "smallest_total")
 
 
-@tool(example="state=overdue min_days_overdue=61", rows_key="invoices")
-def list_invoices(books: Books, args: ListInvoices) -> Json:
-    """The invoices that match every filter given. Rows may be cut short; `totals` covers every match."""
+class ListInvoices(Filters, kw_only=True):
+    sort: Order | None = None
+    limit: Limit | None = None
+
+
+class InvoiceList(Scoped, kw_only=True):
+    sort: Order
+    matched: int
+    truncated: bool
+    totals: list[TotalsRow]
+    invoices: list[InvoiceRow]
+
+    def table(self) -> tuple[type[Row], Sequence[Row]]:
+        return InvoiceRow, self.invoices
+
+
+@tool(example="state=overdue min_days_overdue=61")
+def list_invoices(books: OpenBooks, args: ListInvoices) -> InvoiceList:
+    """Matching invoices, with their totals."""
     chosen = select(books, args)
-    groups = dict(currency_groups(chosen))
-    sort, limit = args.sort or "oldest_due", books.rows(args.limit)
-    shown = []
-    for ranked in groups.values() if sort.startswith("largest") else [chosen.positions]:
-        by_number = sorted(ranked, key=lambda p: p.invoice.invoice_number)
-        shown += sorted(by_number, key=_SORT_KEYS[sort])[:limit]
-    return {
+    sort, totals, rankings = args.sort or "oldest_due", [], []
+    for currency, members, credit in chosen.currencies():
+        sums = add_up(members)
+        sums.unapplied_credit += unapplied_credit(credit)
+        totals.append(add_cash(totals_row(books.ledger, currency, sums), members, chosen.paid_period))
+        rankings.append(members)
+    shown: list[Position] = []
+    for ranking in rankings if sort in RANKED_BY_AMOUNT else [chosen.positions]:
+        by_number = sorted(ranking, key=lambda position: position.invoice.invoice_number)
+        shown += sorted(by_number, key=_SORT_KEYS[sort])[: books.rows(args.limit)]
+    return InvoiceList(
         **chosen.context(),
-        "matched": len(chosen.positions),
-        "truncated": len(shown) < len(chosen.positions),
-        "totals": [
-            totals_row(books, currency, add_up(members)) | collected_cells(chosen, currency, members)
-            for currency, members in groups.items()
-        ],
-        "invoices": [invoice_row(books, p) | collected_cells(chosen, p.invoice.currency, [p]) for p in shown],
-    }
+        sort=sort,
+        matched=len(chosen.positions),
+        truncated=len(shown) < len(chosen.positions),
+        totals=totals,
+        invoices=[_listed(chosen, position) for position in shown],
+    )
+
+
+def _listed(chosen: Selection, position: Position) -> InvoiceRow:
+    row = invoice_row(chosen.books, position)
+    if chosen.paid_period:
+        row.collected, row.payment_count = cash_in([position], row.currency, chosen.paid_period)
+    return row

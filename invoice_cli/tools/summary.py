@@ -1,180 +1,187 @@
 """Totals, grouped totals and the comparison of two periods."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from datetime import date
-from decimal import Decimal
-from fractions import Fraction
-from functools import cache, partial
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated
 
-from msgspec import Meta
-from msgspec.structs import replace
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict, replace
 
-from invoice_cli.ledger import periods
-from invoice_cli.ledger.money import money_in
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.totals import Totals, add_up, collected, combine
-from invoice_cli.tools.base import Books, Json, Limit, Text, ToolError, tool
-from invoice_cli.tools.filters import AsOf, Filters, Selection, require, select
-from invoice_cli.tools.rows import collected_cells, currency_groups, customer_groups, percent, ratio, totals_row
-
-_PERIOD_FILTERS = ("issued", "due", "paid")
-_COMPARED = ("count", "invoiced", "paid", "collected", "outstanding", "overdue", "base", "tax")
+from invoice_cli.ledger.totals import Totals, add_up, unapplied_credit
+from invoice_cli.tools import dso
+from invoice_cli.tools.base import Limit, Text, tool
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.comparison import Change, change_between
+from invoice_cli.tools.filters import Filters, select
+from invoice_cli.tools.grouping import CashRow, GroupBy, Grouping
+from invoice_cli.tools.lookup import require
+from invoice_cli.tools.measures import Measure, Ranking, field_for_states, field_of
+from invoice_cli.tools.results import Json, Row, ToolError
+from invoice_cli.tools.selection import Scoped, Selection, Span
+from invoice_cli.tools.totals import TotalsRow, add_cash, totals_row
 
 
 class Summarize(Filters, kw_only=True):
-    group_by: Annotated[
-        Literal["customer", "month", "quarter", "year", "state", "due_week"] | None,
-        Meta(description="Months, quarters and years go by issue date, or by due or paid if filtered on"),
-    ] = None
-    sort: Annotated[
-        Literal["outstanding", "overdue", "net", "invoiced", "collected", "days_to_pay", "days_late"] | None,
-        Meta(description="Ranks groups, highest first"),
-    ] = None
-    compare_with: Annotated[Text | None, Meta(description="Period to set against the one filtered on")] = None
-    as_of: AsOf = None
-    limit: Annotated[Limit | None, Meta(description="Groups per currency")] = None
+    measure: Measure | None = None
+    group_by: GroupBy | None = None
+    sort: Annotated[Ranking | None, Meta(description="Ranks periods too")] = None
+    lowest_first: bool | None = None
+    compare_with: Text | None = None
+    as_of: Text | None = None
+    limit: Limit | None = None
 
 
-@tool(example="group_by=customer limit=5", rows_key="groups")
-def summarize(books: Books, args: Summarize) -> Json:
-    """Totals per currency, optionally grouped: invoiced, paid, outstanding, overdue, net of credit, shares,
-    tax and days to pay. With the `paid` filter, `collected` is the cash received in that period."""
-    as_of = books.day(args.as_of)
-    chosen = select(books, args, as_of)
-    dated_by = _dated_by(args)
-    if args.group_by == "customer":
-        require(books, "customer")
-    elif dated_by in ("issue_date", "due_date"):
-        require(books, dated_by)
+class Summary(Scoped, kw_only=True):
+    measure: str  # a field of the rows
+    group_by: GroupBy | UnsetType = UNSET
+    grouped_on: str | UnsetType = UNSET
+    sort: str | UnsetType = UNSET
+    lowest_first: bool | UnsetType = UNSET
+    matched: int  # groups, or without them invoices
+    truncated: bool = False
+    totals: list[TotalsRow]
+    groups: list[TotalsRow | CashRow]
+    dso_formula: str | UnsetType = UNSET
+    dso_period: Span | UnsetType = UNSET
+    dso_days: int | UnsetType = UNSET
+    compared_period: Span | UnsetType = UNSET
+    compared_totals: list[TotalsRow] | UnsetType = UNSET
+    changes: list[Change] | UnsetType = UNSET
 
-    totals, groups, matched = [], [], 0
-    for currency, members in currency_groups(chosen):
-        if dated_by == "payment_date":
-            whole, rows = add_up(members), _cash_rows(chosen, args, currency, members)
-        else:
-            whole, rows = _group_rows(chosen, args, currency, members, dated_by)
-        totals.append(_row(chosen, currency, whole, members) | ({"group_count": len(rows)} if rows else {}))
-        matched += len(rows)
-        limit = books.rows(args.limit)
-        # Where periods must be cut short, the latest matter most.
-        kept = rows[-limit:] if limit and dated_by and not args.sort else rows[:limit]
-        groups += [build() for build in kept]
+    def leading_columns(self) -> list[str]:
+        if self.grouped_on:
+            return ["period"]
+        return [self.group_by] if self.group_by else []
 
-    result: Json = {**chosen.context(), "as_of": as_of.isoformat()}
-    if dated_by:
-        result["grouped_on"] = dated_by
-    result |= {"matched": matched, "truncated": len(groups) < matched, "totals": totals, "groups": groups}
-    return result | (_comparison(books, args, as_of, totals) if args.compare_with else {})
+    def table(self) -> tuple[type[Row], Sequence[Row | Json]]:
+        if self.group_by:
+            return CashRow if self.grouped_on == "payment_date" else TotalsRow, self.groups
+        if not self.changes:
+            return TotalsRow, self.totals
+        by_currency = {row.currency: asdict(row) for row in self.totals}
+        return TotalsRow, [by_currency.get(str(c["currency"]) if c["currency"] else None, {}) | c for c in self.changes]
 
 
-_LazyRows = list[Callable[[], Json]]  # only the rows that are shown get formatted
+# `list_invoices` gives the totals for these.
+@tool(
+    "group_by=customer limit=5",
+    rarely_needed=("numbers", "max_days_overdue", "min_outstanding", "max_outstanding", "min_total", "max_total"),
+)
+def summarize(books: OpenBooks, args: Summarize) -> Summary:
+    """Totals, optionally grouped or compared. invoiced: with tax, less withholding, before credit notes.
+    base: before tax. net: outstanding less credit and overpayments. paid: to date. collected: cash in the paid
+    period."""
+    chosen = select(books, args, books.day(args.as_of))
+    result = Summary(**chosen.context(), measure=_measure(args), matched=0, totals=[], groups=[])
+    receivables = _receivables(chosen, args)
+    if args.group_by:
+        _add_groups(result, _grouping(chosen, args, args.group_by, receivables))
+    else:
+        result.matched, result.totals = len(chosen.positions), _totals(chosen)
+    if receivables:
+        result.dso_formula, result.dso_period = dso.FORMULA, Span.of(receivables.period)
+        result.dso_days = receivables.days
+        for row in result.totals:
+            receivables.fill(row)
+    if args.compare_with:
+        _add_comparison(result, chosen, args)
+    return result
+
+
+def _measure(args: Summarize) -> str:
+    """Where none is named, the one that the filters and groups suggest."""
+    if named := args.measure or args.sort:
+        return field_of(named, has_paid_period=bool(args.paid))
+    if args.group_by in ("tax_rate", "state"):
+        return "tax" if args.group_by == "tax_rate" else "outstanding"
+    if args.paid:
+        return "collected"
+    if of_states := field_for_states(list(args.state or ())):
+        return of_states
+    is_about_sales = args.group_by in ("month", "quarter", "year") or (args.issued and args.group_by is None)
+    return "invoiced" if is_about_sales and not args.due else "outstanding"
+
+
+def _row(chosen: Selection, currency: str | None, sums: Totals, members: list[Position]) -> TotalsRow:
+    return add_cash(totals_row(chosen.books.ledger, currency, sums, detailed=True), members, chosen.paid_period)
+
+
+def _totals(chosen: Selection) -> list[TotalsRow]:
+    rows = []
+    for currency, members, credit in chosen.currencies():
+        sums = add_up(members)
+        sums.unapplied_credit += unapplied_credit(credit)
+        rows.append(_row(chosen, currency, sums, members))
+    return rows
+
+
+def _receivables(chosen: Selection, args: Summarize) -> dso.Receivables | None:
+    """DSO comes unasked with plain totals, where the books can tell it."""
+    if args.measure == "dso":
+        if not dso.applies_to(args) or args.group_by not in (None, "customer"):
+            raise ToolError("invalid_arguments", "dso takes only customer, currency, issued and group_by=customer.")
+        return dso.receivables(chosen)
+    if args.group_by or not dso.applies_to(args):
+        return None
+    try:
+        return dso.receivables(chosen)
+    except ToolError:
+        return None
 
 
 def _dated_by(args: Summarize) -> str | None:
-    if args.group_by in (None, "customer", "state"):
+    if args.group_by in ("customer", "state", "tax_rate"):
         return None
     if args.group_by == "due_week" or (args.due and not args.issued and not args.paid):
         return "due_date"
     return "payment_date" if args.paid and not args.issued else "issue_date"
 
 
-def _row(chosen: Selection, currency: str | None, sums: Totals, members: list[Position]) -> Json:
-    return totals_row(chosen.books, currency, sums, detailed=True) | collected_cells(chosen, currency, members)
+def _grouping(chosen: Selection, args: Summarize, group_by: GroupBy, receivables: dso.Receivables | None) -> Grouping:
+    dated_by = _dated_by(args)
+    if needed := {"customer": "customer", "tax_rate": "tax_cents"}.get(group_by):
+        require(chosen.books, needed)
+    elif dated_by in ("issue_date", "due_date"):
+        require(chosen.books, dated_by)
+    sort = None
+    if args.sort:
+        sort = field_of(args.sort, has_paid_period=bool(args.paid))
+    elif group_by in ("customer", "state") or args.lowest_first:
+        sort = _measure(args)
+    limit = chosen.books.rows(args.limit)
+    return Grouping(chosen, group_by, dated_by, sort, bool(args.lowest_first), limit, receivables)
 
 
-def _split(args: Summarize, members: list[Position], dated_by: str | None) -> dict[str | None, list[Position]]:
-    if args.group_by == "customer":
-        return customer_groups(members)
-    unit = str(args.group_by).removeprefix("due_")
-    name = cache(lambda day: day and periods.label(unit, day))
-    groups = defaultdict(list)
-    for position in members:
-        groups[name(getattr(position.invoice, dated_by)) if dated_by else position.state].append(position)
-    return groups
+def _add_groups(result: Summary, grouping: Grouping) -> None:
+    result.group_by, result.grouped_on = grouping.group_by, grouping.dated_by or UNSET
+    result.sort, result.lowest_first = grouping.sort or UNSET, grouping.lowest_first or UNSET
+    if grouping.dated_by == "payment_date":
+        result.measure, result.sort = "collected", "collected" if grouping.sort else UNSET
+    for currency, members, credit in grouping.chosen.currencies():
+        groups = grouping.split(currency, members, credit)
+        groups.whole.unapplied_credit += unapplied_credit(credit)
+        result.totals.append(_row(grouping.chosen, currency, groups.whole, members))
+        result.totals[-1].group_count = groups.count
+        result.groups += groups.shown
+        result.matched += groups.count
+    result.truncated = len(result.groups) < result.matched
 
 
-def _group_rows(
-    chosen: Selection, args: Summarize, currency: str | None, members: list[Position], dated_by: str | None
-) -> tuple[Totals, _LazyRows]:
-    if args.group_by is None:
-        return add_up(members), []
-    groups = _split(args, members, dated_by)
-    sums = {name: add_up(group) for name, group in groups.items()}
-    whole = combine(list(sums.values()))
-    names = sorted(groups, key=lambda name: (name is None, name))
-    sort = args.sort or (None if dated_by else "collected" if args.paid else "outstanding")
-    if sort:
-        names.sort(key=lambda name: _rank(chosen, sort, sums[name], groups[name]), reverse=True)
-
-    def build(name: str | None, running: int) -> Json:
-        own = sums[name]
-        row = {"period" if dated_by else str(args.group_by): name, **_row(chosen, currency, own, groups[name])}
-        known = not whole.unknown_balance_count
-        row["invoiced_percent"] = row["invoiced"] and percent(own.invoiced, whole.invoiced)
-        row["outstanding_percent"] = percent(own.outstanding, whole.outstanding) if known else None
-        if sort == "outstanding" and known:
-            row["running_outstanding"] = money_in(currency)(running)
-            row["running_percent"] = percent(running, whole.outstanding)
-        return row
-
-    rows: _LazyRows = []
-    running = 0
-    for name in names:
-        running += sums[name].outstanding
-        rows.append(partial(build, name, running))
-    return whole, rows
-
-
-def _rank(chosen: Selection, sort: str, sums: Totals, members: list[Position]) -> tuple[bool, Fraction | int]:
-    if sort == "collected":
-        period = chosen.paid_period
-        return True, sum(e.amount_cents for e in collected(members, period)) if period else sums.paid
-    if sort.startswith("days"):
-        count = sums.settled_count if sort == "days_to_pay" else sums.settled_with_due_count
-        return count > 0, Fraction(getattr(sums, sort), count or 1)
-    return True, getattr(sums, sort)
-
-
-def _cash_rows(chosen: Selection, args: Summarize, currency: str | None, members: list[Position]) -> _LazyRows:
-    """An invoice can be paid over several periods, so these rows hold cash and nothing of the invoices."""
-    name = cache(partial(periods.label, str(args.group_by)))
-    amounts = defaultdict(list)
-    for entry in collected(members, chosen.paid_period or periods.Period()):
-        amounts[name(entry.date or date.min)].append(entry.amount_cents)
-    money = money_in(currency)
-    order = sorted(amounts, key=lambda period: (-sum(amounts[period]) if args.sort else 0, period))
-    return [
-        partial(dict, period=p, currency=currency, collected=money(sum(amounts[p])), payment_count=len(amounts[p]))
-        for p in order
-    ]
-
-
-def _comparison(books: Books, args: Summarize, as_of: date, totals: list[Json]) -> Json:
-    filtered = [name for name in _PERIOD_FILTERS if getattr(args, name)]
+def _add_comparison(result: Summary, chosen: Selection, args: Summarize) -> None:
+    filtered = [name for name in ("issued", "due", "paid") if getattr(args, name)]
     if len(filtered) != 1:
         raise ToolError("invalid_arguments", "compare_with needs exactly one of issued, due and paid.")
-    other = select(books, replace(args, **{filtered[0]: args.compare_with}), as_of)
-    earlier = {currency: _row(other, currency, add_up(ps), ps) for currency, ps in currency_groups(other)}
-    current = {row["currency"]: row for row in totals}
-    changes = []
-    for currency in (c for c in books.ledger.currencies if c in current or c in earlier):
-        nothing = _row(other, currency, Totals(), [])
-        now, then = current.get(currency, nothing), earlier.get(currency, nothing)
-        change: Json = {"currency": currency}
-        for name in (*_COMPARED, "average_days_to_pay", "average_days_late"):
-            if now.get(name) is not None and then[name] is not None:
-                change |= _change(name, now[name], then[name])
-        changes.append(change)
-    period = other.echo[filtered[0]]
-    return {"compared_period": period, "compared_totals": list(earlier.values()), "changes": changes}
-
-
-def _change(name: str, now: str | int, then: str | int) -> Json:
-    difference = Decimal(now) - Decimal(then)
-    share = Fraction(difference) * 100 / Fraction(then) if Fraction(then) else None
-    return {
-        f"{name}_difference": int(difference) if isinstance(now, int) else format(difference, "f"),
-        f"{name}_change_percent": None if share is None else ratio(share.numerator, share.denominator, 2),
-    }
+    other = select(chosen.books, replace(args, **{filtered[0]: args.compare_with}), chosen.as_of)
+    result.compared_period, result.compared_totals = getattr(other.scope, filtered[0]), _totals(other)
+    if args.measure == "dso":
+        earlier_receivables = dso.receivables(other)
+        for row in result.compared_totals:
+            earlier_receivables.fill(row)
+    now, then = ({row.currency: row for row in rows} for rows in (result.totals, result.compared_totals))
+    result.changes = []
+    for currency in chosen.books.ledger.currencies:
+        if currency in now or currency in then:
+            nothing = _row(other, currency, Totals(), [])
+            result.changes.append(
+                change_between(then.get(currency, nothing), now.get(currency, nothing), result.measure)
+            )

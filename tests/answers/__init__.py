@@ -1,4 +1,4 @@
-"""Model-labelled answers about the sample, and the check's verdict on each. `python -m tests.answers` scores them."""
+"""Model-labelled answers about the sample, and what is printed for each. `python -m tests.answers` scores them."""
 
 import json
 from datetime import date
@@ -6,28 +6,40 @@ from functools import cache
 from pathlib import Path
 
 from invoice_cli import prompt
-from invoice_cli.figures import Evidence, check
+from invoice_cli.answers.compose import Answer, Findings, from_words
 from invoice_cli.reading import Source, load
-from invoice_cli.tools import books_for_model, dispatch
+from invoice_cli.tools import dispatch
+from invoice_cli.tools.books import OpenBooks
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
+TODAY = date(2027, 1, 1)
 
 
 @cache
-def sample():
-    return books_for_model(load(Source()), date(2027, 1, 1))
+def sample(today=TODAY):
+    return OpenBooks(load(Source()), today, for_model=True)
 
 
 def read(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def problems(answer, question="", calls=(), books=None):
+def answer_to(words, question="Well?", calls=(), books=None):
+    """What is printed when a model says these words after these calls, or None for exit 6."""
     books = books or sample()
-    made = [*prompt.look_up(books, question), *(dispatch(books, *call) for call in calls)]
-    figures = check(answer, Evidence().adding(question, made), books)
-    return [figure.complaint for figure in figures if figure.problem]
+    opening = prompt.opening(question or "Well?", prompt.Mode.USUAL, books.today, books)
+    turns = [opening.lookups, [dispatch(books, *call) for call in calls]]
+    answer = from_words(words, Findings(question, lambda: books, turns, opening.topic))
+    return answer if isinstance(answer, Answer) else None
 
 
-def is_judged_rightly(case):
-    return bool(problems(case["answer"], case["question"], case.get("calls", ()))) != (case["label"] == "right")
+def fate(words, *arguments, **options):
+    answer = answer_to(words, *arguments, **options)
+    if answer is None:
+        return "withheld"
+    if answer.written_by == "program":
+        return "replaced"
+    if answer.written_by == "model":
+        return "alone"
+    figures_before_account = [f for f in answer.figures if f.field != "invoice_number" and f.text in words]
+    return "proved, with the account" if figures_before_account else "figure-free, with the account"

@@ -1,11 +1,15 @@
 import sys
-from collections import defaultdict
+from collections import Counter
 from pathlib import Path
 
-from tests.answers import FILES, is_judged_rightly, read
+from tests.answers import FILES, fate, read
 
 for path in map(Path, sys.argv[1:] or FILES):
-    verdicts = defaultdict(list)
-    for case in read(path):
-        verdicts[case["label"]].append(is_judged_rightly(case))
-    print(path.name, *(f"{label} {sum(found)}/{len(found)}" for label, found in sorted(verdicts.items())), sep="  ")
+    fates = Counter(
+        (
+            "right" if case["label"] == "right" else "wrong",
+            fate(case["answer"], case["question"], case.get("calls", ())),
+        )
+        for case in read(path)
+    )
+    print(path.name, *(f"  {label}, {what}: {count}" for (label, what), count in sorted(fates.items())), sep="\n")

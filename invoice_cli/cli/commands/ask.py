@@ -8,13 +8,25 @@ import typer
 
 from invoice_cli import loop, prompt
 from invoice_cli.cli.book_settings import book_options
+from invoice_cli.cli.meanwhile import Meanwhile
 from invoice_cli.cli.model_settings import model_options, model_settings
 from invoice_cli.cli.options import AsJson, Quiet, new_app, with_options
-from invoice_cli.cli.questions import NoCheck, Question, close, new_outcome, read_question, report
+from invoice_cli.cli.questions import (
+    IsPrivate,
+    NoCheck,
+    Words,
+    close,
+    mode_of,
+    new_outcome,
+    read_question,
+    reads_books_first,
+    report,
+)
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import Interrupted, UsageError, as_failure
-from invoice_cli.figures import Evidence
 from invoice_cli.outcome import Outcome
+from invoice_cli.prompt import Mode
+from invoice_cli.providers.start import start_conversation
 from invoice_cli.render.trace import Trace
 
 app = new_app()
@@ -23,27 +35,29 @@ app = new_app()
 @app.command(cls=with_options(book_options, model_options))
 def ask(
     context: typer.Context,
-    question: Question = None,
+    question: Words = None,
     batch: Annotated[
         str | None, typer.Option(metavar="FILE", help="One question a line (`-` for stdin); JSON Lines out.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Questions of a batch to ask at once.")] = 4,
     as_json: AsJson = False,
     quiet: Quiet = False,
+    private: IsPrivate = False,
     no_check: NoCheck = False,
 ) -> int:
     """Ask a model a question about your invoices."""
+    mode = mode_of(private=private, no_check=no_check)
     if batch is None:
-        return ask_one(question or [], context.obj, as_json=as_json, quiet=quiet, check=not no_check)
+        return _ask_one(question or [], context.obj, mode, Trace(quiet=quiet), as_json=as_json)
     if question:
         raise UsageError("Give a question or --batch, not both.")
     from invoice_cli.cli.batch import ask_batch
 
-    return ask_batch(batch, jobs, context.obj, quiet=quiet, check=not no_check)
+    return ask_batch(batch, jobs, context.obj, mode, quiet=quiet)
 
 
-def ask_one(words: list[str], flags: Mapping[str, Any], *, as_json: bool, quiet: bool, check: bool) -> int:
-    outcome, trace = Outcome(" ".join(words)), Trace(quiet=quiet)
+def _ask_one(words: list[str], flags: Mapping[str, Any], mode: Mode, trace: Trace, *, as_json: bool) -> int:
+    outcome = Outcome(" ".join(words))
     with ExitStack() as afterwards:  # the answer does not wait for the clean-up
         try:
             workspace = Workspace(flags)
@@ -51,11 +65,13 @@ def ask_one(words: list[str], flags: Mapping[str, Any], *, as_json: bool, quiet:
             prompt.clean_question(outcome.question)  # refused before anything slow is loaded
             model = model_settings(workspace.settings)
             outcome = new_outcome(outcome.question, workspace, model)
-            books = workspace.books()
+            reads_first = reads_books_first(workspace, outcome.question, mode)
+            meanwhile = Meanwhile(workspace, outcome.question, workspace.books() if reads_first else None)
             with trace.waiting(f"Asking {model.model}"):
-                conversation = loop.start_conversation(model)
+                conversation = start_conversation(model)
             afterwards.callback(lambda: close(conversation, hurried=isinstance(outcome.failure, Interrupted)))
-            loop.ask(conversation, books, outcome, trace, Evidence() if check else None)
+            meanwhile.start()
+            loop.ask(conversation, loop.Question(outcome, mode, workspace.today(), meanwhile.books, trace, reads_first))
         except (Exception, KeyboardInterrupt) as error:
             outcome.failure = as_failure(error)
         report(outcome, trace, as_json=as_json)

@@ -6,7 +6,7 @@ from invoice_cli import prompt
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.model_settings import chosen_provider, model_options
 from invoice_cli.cli.options import AsJson, Quiet, new_app, with_options
-from invoice_cli.cli.questions import Question, read_question
+from invoice_cli.cli.questions import IsPrivate, NoCheck, Words, mode_of, read_question, reads_books_first
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import DataError
 from invoice_cli.providers.declarations import declared_for
@@ -14,7 +14,8 @@ from invoice_cli.render import terminal
 from invoice_cli.render.trace import Trace
 from invoice_cli.text import compact_json
 from invoice_cli.tools import dispatch
-from invoice_cli.tools.base import Books, Json
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.results import Json
 
 _SAMPLE_INVOICE = "FAC-2026-0042"
 
@@ -22,7 +23,14 @@ app = new_app()
 
 
 @app.command(cls=with_options(book_options, model_options))
-def dry_run(context: typer.Context, words: Question = None, as_json: AsJson = False, quiet: Quiet = False) -> int:
+def dry_run(
+    context: typer.Context,
+    words: Words = None,
+    as_json: AsJson = False,
+    quiet: Quiet = False,
+    private: IsPrivate = False,
+    no_check: NoCheck = False,
+) -> int:
     """Try the tools, or see what a question would send."""
     workspace, trace = Workspace(context.obj), Trace(quiet=quiet)
     if not words:
@@ -30,13 +38,15 @@ def dry_run(context: typer.Context, words: Question = None, as_json: AsJson = Fa
         terminal.write_json(_two_calls(books, _SAMPLE_INVOICE if workspace.is_sample else _first_open(books), trace))
         return 0
     question, provider = prompt.clean_question(read_question(words)), chosen_provider(workspace.settings)
-    books = workspace.books()
-    lookups = prompt.look_up(books, question)
-    for call in lookups:
+    mode, books = mode_of(private=private, no_check=no_check), workspace.books()
+    opening = prompt.opening(
+        question, mode, books.today, books if reads_books_first(workspace, question, mode) else None
+    )
+    for call in opening.lookups:
         trace.called(call)
-    sent = {"instructions": prompt.instructions(books), "message": prompt.opening(question, lookups)}
+    sent = {"instructions": opening.instructions, "message": opening.message}
     if as_json:
-        calls = [vars(call) for call in lookups]
+        calls = [call.as_json() for call in opening.lookups]
         terminal.write_json({"provider": provider, **sent, "tools": declared_for(provider), "calls": calls})
     else:
         sent[f"tools, for {provider}"] = compact_json(declared_for(provider))
@@ -44,7 +54,7 @@ def dry_run(context: typer.Context, words: Question = None, as_json: AsJson = Fa
     return 0
 
 
-def _first_open(books: Books) -> str:
+def _first_open(books: OpenBooks) -> str:
     """Failing that, any invoice: a file with nothing owed can still be tried."""
     positions = books.positions()
     if not positions:
@@ -52,7 +62,7 @@ def _first_open(books: Books) -> str:
     return next((position for position in positions if position.outstanding), positions[0]).invoice.invoice_number
 
 
-def _two_calls(books: Books, number: str, trace: Trace) -> Json:
+def _two_calls(books: OpenBooks, number: str, trace: Trace) -> Json:
     trace.called(found := dispatch(books, "get_invoice", {"invoice_number": number}))
     invoice = found.result
     if invoice.get("total_cents") is None or invoice["paid_cents"] is None:

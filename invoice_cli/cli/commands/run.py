@@ -1,62 +1,67 @@
 """`invoice run`: one tool, no model."""
 
-from collections.abc import Mapping
-from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import typer
 
+from invoice_cli.cli.arguments import parse_words
+from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.options import AsCsv, AsJson, Quiet, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
-from invoice_cli.errors import TOOL_FAILED, Failure, UsageError
-from invoice_cli.render import terminal
-from invoice_cli.render.trace import explain
-from invoice_cli.tools import TOOLS, dispatch, find_tool
-from invoice_cli.tools.base import Books, ToolError
-from invoice_cli.tools.pairs import parse_pairs
+from invoice_cli.errors import UsageError
+from invoice_cli.render import screen, terminal
+from invoice_cli.tools import TOOLS, Call, dispatch, find_tool
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.results import ToolError
 
-_TABLE_ROWS = 100
-
+_SCREEN_ROWS = 100
+_HEED_THE_BANK = ("chase", "reminder")
 app = new_app()
 
 
-@app.command(cls=with_options(book_options))
+@app.command(cls=with_options(book_options, bank_options))
 def run(
     context: typer.Context,
-    tool: Annotated[
-        str, typer.Argument(metavar="TOOL", autocompletion=lambda: list(TOOLS), help="See `invoice tools`.")
-    ],
+    tool: Annotated[str, typer.Argument(metavar="TOOL", autocompletion=lambda: list(TOOLS), help="See `tools`.")],
     arguments: Annotated[list[str] | None, typer.Argument(metavar="NAME=VALUE...")] = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
     quiet: Quiet = False,
+    bank: BankOption = None,
 ) -> int:
     """Run one tool, with no model or key."""
     if as_json and as_csv:
         raise UsageError("Give --json or --csv, not both.")
-    return run_tool(tool, arguments or [], context.obj, "json" if as_json else "csv" if as_csv else "table")
-
-
-def run_tool(name: str, pairs: list[str], flags: Mapping[str, Any], form: Literal["table", "json", "csv"]) -> int:
-    workspace = Workspace(flags, partial(Books, default_rows=_TABLE_ROWS if form == "table" else None))
+    if bank and tool not in _HEED_THE_BANK:
+        raise UsageError(
+            f"--bank is for {' and '.join(_HEED_THE_BANK)}.", "For other tools, see `invoice match --csv`."
+        )
+    workspace = Workspace(context.obj)
     try:
-        tool = find_tool(name.replace("-", "_"))
-        arguments = parse_pairs(tool, pairs)
-        result = dispatch(workspace.books(), tool.name, arguments).result
+        chosen = find_tool(tool.replace("-", "_"))
+        books = workspace.books_for_user(rows=None if as_json or as_csv else _SCREEN_ROWS, statements=bank)
+        call = dispatch(books, chosen.name, parse_words(chosen, arguments or [], books.ledger))
+        if isinstance(call.value, ToolError):
+            raise call.value
     except ToolError as error:
-        result = error.result
-    if form == "json":
-        terminal.write_json(result)
-    if not result["ok"]:
-        terminal.fail(Failure(explain(result)))
-        return TOOL_FAILED
-    if form == "csv":
-        from invoice_cli.render.spreadsheet import print_csv
+        if as_json:
+            terminal.write_json(error.result)
+        raise
+    if as_json:
+        terminal.write_json(call.result)
+    elif as_csv:
+        from invoice_cli.render.spreadsheet import write_result
 
-        print_csv(result, tool.rows_key)
-    elif form == "table":
-        from invoice_cli.render.tables import print_result
-
-        print_result(result, tool.rows_key, arguments.get("sort"))
+        write_result(call.value)
+    else:
+        _show(call, books)
     return 0
+
+
+def _show(call: Call, books: OpenBooks) -> None:
+    from invoice_cli.answers.account import account
+
+    screen.show(account([call], call.answer_in or "en", books.today, screen.width()).text())
+    if getattr(call.value, "truncated", False) and "limit" not in call.arguments:
+        terminal.warn("limit= shows more rows; --json and --csv give them all.")

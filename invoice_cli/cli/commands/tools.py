@@ -14,8 +14,9 @@ from invoice_cli.ledger.periods import SPELLINGS
 from invoice_cli.providers.declarations import declared_for
 from invoice_cli.render import terminal
 from invoice_cli.tools import TOOLS, find_tool
-from invoice_cli.tools.base import Tool, ToolError
-from invoice_cli.tools.schema import declaration, value_schema
+from invoice_cli.tools.base import AnyTool
+from invoice_cli.tools.results import ToolError
+from invoice_cli.tools.schema import declaration
 
 _WIDTH, _INDENT = 80, 24
 
@@ -41,22 +42,22 @@ def tools(
         terminal.write("\n".join(_manual(chosen)))
     else:
         listing = "\n".join(_entry(tool.name, tool.description) for tool in TOOLS.values())
-        terminal.write(f"{listing}\n\n`invoice tools NAME` shows a tool's arguments; `invoice run NAME` runs it.")
+        terminal.write(f"{listing}\n\n`invoice tools NAME` shows a tool's arguments; `invoice NAME` runs it.")
     return 0
 
 
-def _manual(tool: Tool) -> Iterator[str]:
-    parameters = declaration(tool, strict=False)["parameters"]
+def _manual(tool: AnyTool) -> Iterator[str]:
+    parameters = declaration(tool)["parameters"]
     yield textwrap.fill(f"{tool.name}: {tool.description}", _WIDTH) + "\n"
-    for name, argument in parameters["properties"].items():
-        schema = value_schema(argument)
+    for name, schema in parameters["properties"].items():
         item = schema.get("items", schema)
         kind = ", ".join(item.get("enum", ())) or {"string": "text"}.get(item["type"], item["type"])
-        facts = [kind, "several with commas" * (item is not schema), "required" * (name in parameters["required"])]
-        yield _entry(f"  {name}", "; ".join(filter(None, [*facts, argument.get("description")])))
-    if "Period" in str(parameters):
+        several = "several with commas" if "items" in schema else None
+        required = "required" if name in parameters["required"] else None
+        yield _entry(f"  {name}", "; ".join(filter(None, [kind, several, required, schema.get("description")])))
+    if parameters["properties"].keys() & {"issued", "period", "as_of"}:
         yield "\n" + textwrap.fill(f"A period is one of: {SPELLINGS}.", _WIDTH)
-    yield f"\nExample: invoice run {tool.name} {tool.example}".rstrip()
+    yield f"\nExample: invoice {tool.name} {tool.example}".rstrip()
 
 
 def _entry(name: str, text: str) -> str:

@@ -1,0 +1,62 @@
+"""The account of a call that failed. It quotes nothing that the model wrote but a plain invoice number."""
+
+import re
+
+from invoice_cli.answers.page import Page
+from invoice_cli.answers.scope import and_more, listed_numbers
+from invoice_cli.layout import one_line
+from invoice_cli.tools.results import ToolError
+
+_is_plain_number = re.compile(r"[\w/#-]{1,30}").fullmatch
+
+
+def write_failure(page: Page, error: ToolError) -> None:
+    page.write(_cause(page, error), _suggestion(page, error))
+
+
+def _cause(page: Page, error: ToolError) -> str:
+    code, facts = error.code, error.facts
+    if code == "invoice_not_found":
+        return _not_found(page, error)
+    if code == "not_in_file":
+        return page.say("books.lacking", list=page.word(f"missing.{_MISSING[facts['missing']]}"))
+    for name in ("undated", "unknown"):
+        if name in facts:
+            return page.say(f"error.{name}", list=listed_numbers(page, facts[name], facts[f"{name}_count"]))
+    if facts.get("held"):
+        held = [f"{page.cite(row, 'invoice_number')} ({page.cite(row, 'reason')})" for row in facts["held"]]
+        return page.say("error.held", list=", ".join(held))
+    if facts.get("covered"):
+        return page.say("error.covered")
+    return page.say(f"error.{code}" if page.language.has(f"error.{code}") else "error.other")
+
+
+_MISSING = {
+    "customer": "customers",
+    "currency": "currency",
+    "issue_date": "issue_dates",
+    "due_date": "due_dates",
+    "paid_cents": "amounts_paid",
+    "tax_cents": "tax",
+}
+
+
+def _not_found(page: Page, error: ToolError) -> str:
+    if "issue_date" in error.facts:
+        return page.say("error.dated_later", error.facts)
+    requested = error.facts["requested"]
+    if not _is_plain_number(requested):
+        return page.say("error.invoice_not_found")
+    return page.say("error.number_not_found", requested=requested)
+
+
+def _suggestion(page: Page, error: ToolError) -> str:
+    facts = error.facts
+    if numbers := facts.get("near_matches"):
+        return page.say("error.did_you_mean", list=listed_numbers(page, numbers, len(numbers)))
+    names = [one_line(name) for name in facts.get("candidates") or facts.get("currencies") or () if name]
+    if not names:
+        return ""
+    count = facts.get("matched", len(names))
+    choices = and_more(page, names, count) if count > len(names) else page.word("word.or").join(names)
+    return page.say("error.did_you_mean", list=choices)

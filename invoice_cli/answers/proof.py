@@ -1,0 +1,127 @@
+"""Whether a model's own words may be printed.
+
+Words with no figure may. Words with one must be about single invoices, use only words that we know, and have every
+figure proved. Nothing passes because it was not noticed.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from invoice_cli.answers.claims import CURRENCY_WORDS, NotProved, prove_clause
+from invoice_cli.answers.figure import Figure, Unproved
+from invoice_cli.answers.tokens import Scanner, Token
+from invoice_cli.language.vocabulary import Vocabulary, holds_figure
+from invoice_cli.text import excerpt
+from invoice_cli.tools.invoices import InvoiceDetail
+
+_LONGEST_TEXT = 4_000
+_PADDED_ENDING = re.compile(r"(?<!\d)0\d{2,}$")
+
+
+@dataclass
+class Evidence:
+    invoices: dict[str, InvoiceDetail] = field(default_factory=dict)
+    customers: set[str] = field(default_factory=set)
+    topic: str | None = None  # the one invoice that the question is about
+
+
+@dataclass
+class Verdict:
+    figures: list[Figure] = field(default_factory=list)
+    unproved: Unproved | None = None
+
+    def states_the_balance(self) -> bool:
+        """Of every invoice that it speaks of."""
+        spoken_of = {figure.invoice_number for figure in self.figures}
+        return bool(spoken_of) and spoken_of == {f.invoice_number for f in self.figures if f.field == "outstanding"}
+
+
+def judge(text: str, evidence: Evidence, vocabulary: Vocabulary) -> Verdict:
+    if len(text) > _LONGEST_TEXT:
+        is_plain = not holds_figure(text, vocabulary)
+        return Verdict() if is_plain else Verdict(unproved=Unproved(excerpt(text), "too long to prove"))
+    currencies = {word for words in CURRENCY_WORDS.values() for word in words.split() if word.isalpha()}
+    currencies |= {invoice.currency.lower() for invoice in evidence.invoices.values() if invoice.currency}
+    tokens = Scanner(vocabulary, _spellings(evidence), list(evidence.customers), currencies).scan(text)
+    unnamed = " ".join("x" if _is_a_name(token, tokens) else token.text for token in tokens)
+    try:
+        if holds_figure(unnamed, vocabulary) or _says_how_an_invoice_stands(tokens, vocabulary):
+            return Verdict(list(dict.fromkeys(_prove(tokens, evidence, vocabulary))))
+        return Verdict(list(_invoice_numbers(tokens, evidence)))
+    except NotProved as failure:
+        return Verdict(unproved=failure.unproved)
+
+
+def _spellings(evidence: Evidence) -> dict[str, str]:
+    """Each number, and the padded ending such as 0042."""
+    endings = [(found[0], number) for number in evidence.invoices if (found := _PADDED_ENDING.search(number))]
+    distinct = dict(endings) if len(dict(endings)) == len(endings) else {}
+    return distinct | {number: number for number in evidence.invoices}
+
+
+def _says_how_an_invoice_stands(tokens: list[Token], vocabulary: Vocabulary) -> bool:
+    """That an invoice is paid is a claim to prove. A refusal or a question with the same words is not."""
+    if any(token.meaning in vocabulary.declining or token.text == "?" for token in tokens):
+        return False
+    return {"invoice", "label"} <= {token.kind for token in tokens}
+
+
+def _is_a_name(token: Token, tokens: list[Token]) -> bool:
+    """An invoice number of digits alone could be an amount or a count, unless it is marked as a number."""
+    if token.kind != "invoice" or not token.text.isdigit() or _PADDED_ENDING.fullmatch(token.text):
+        return token.kind in ("invoice", "customer")
+    before = next((earlier for earlier, later in pairwise(tokens) if later is token), None)
+    return before is not None and (before.text == "#" or before.meaning in _INVOICE_WORDS)
+
+
+_INVOICE_WORDS = {"invoice", "factura", "facture", "rechnung", "fatura", "fattura"}
+
+
+def _invoice_numbers(tokens: list[Token], evidence: Evidence) -> Iterator[Figure]:
+    customers = {token.meaning for token in tokens if token.kind == "customer"}
+    for token in tokens:
+        if token.kind == "invoice":
+            owner = evidence.invoices[token.meaning].customer
+            if customers - {owner}:
+                raise NotProved(token.text, "it stands beside another customer")
+            yield Figure(token.text, token.meaning, "invoice_number", "get_invoice", token.meaning, owner)
+
+
+def _prove(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> Iterator[Figure]:
+    for token in tokens:
+        if token.kind == "other" or (token.kind == "invoice" and not _is_a_name(token, tokens)):
+            raise NotProved(token.text, "a sentence with a figure must be plain, and about one invoice")
+    topic = evidence.topic
+    for sentence in _split(tokens, "sentence_end"):
+        topic = _subject(sentence, topic, evidence)
+        named = list(_invoice_numbers(sentence, evidence))
+        proved = [
+            figure
+            for clause in _split(sentence, "clause_end")
+            for figure in prove_clause(clause, evidence.invoices[topic], vocabulary)
+        ]
+        written = [token.text for token in sentence]
+        yield from sorted(named + proved, key=lambda figure: written.index(figure.text))
+
+
+def _subject(sentence: list[Token], topic: str | None, evidence: Evidence) -> str:
+    """The invoice that it names, or else the last one. "Acme owes 999.00" is a claim about all of Acme's."""
+    named = {token.meaning for token in sentence if token.kind == "invoice"}
+    is_about_customer = not named and any(token.kind == "customer" for token in sentence)
+    subject = named.pop() if named else topic
+    if named or is_about_customer or subject is None or subject not in evidence.invoices:
+        text = excerpt(" ".join(token.text for token in sentence))
+        raise NotProved(text, "it is not about one invoice that was looked up")
+    return subject
+
+
+def _split(tokens: list[Token], kind: str) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind == kind:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return [part for part in parts if part]

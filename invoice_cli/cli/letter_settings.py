@@ -1,0 +1,49 @@
+"""The `[letters]` table of `invoice.toml`."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from invoice_cli.errors import UsageError, did_you_mean
+from invoice_cli.language.letter import PLACEHOLDERS, placeholders_in
+from invoice_cli.language.letterhead import Letterhead
+from invoice_cli.text import decode
+
+_TEMPLATE_BYTES = 64_000
+
+
+def read_letterhead(settings_file: Path | None) -> Letterhead:
+    if settings_file is None:
+        return Letterhead()
+    import tomllib
+
+    try:
+        table = tomllib.loads(decode(settings_file.read_bytes())).get("letters", {})
+        letterhead = msgspec.convert(table, Letterhead)
+    except (OSError, ValueError) as error:
+        problem = str(error).replace("- at `$.", "for `")
+        raise UsageError(f"{settings_file.name}, [letters]: {problem}.", "Correct it there.") from None
+    if not letterhead.template:
+        return letterhead
+    return replace(letterhead, template=_read_template(settings_file.parent / letterhead.template))
+
+
+def _read_template(path: Path) -> str:
+    advice = "Correct it, or `template` in invoice.toml."
+    try:
+        with path.open("rb") as file:
+            raw = file.read(_TEMPLATE_BYTES + 1)
+        text = decode(raw).replace("\r\n", "\n")
+    except (OSError, ValueError) as error:
+        cause = f"The template {path.name} cannot be read: {getattr(error, 'strerror', 'it is not text')}."
+        raise UsageError(cause, advice) from None
+    if len(raw) > _TEMPLATE_BYTES:
+        raise UsageError(f"The template {path.name} is over {_TEMPLATE_BYTES // 1000} KB.", advice)
+    used = placeholders_in(text)
+    if unknown := [name for name in used if name not in PLACEHOLDERS]:
+        cause = f"The template {path.name} has ${unknown[0]}, which stands for nothing."
+        raise UsageError(cause, did_you_mean(unknown[0], PLACEHOLDERS))
+    if not {"invoices", "total", "total_line"} & set(used):
+        raise UsageError(f"The template {path.name} does not say what is owed.", "Add $invoices or $total to it.")
+    return text

@@ -1,0 +1,66 @@
+"""One language's phrases, and its way of writing numbers and dates."""
+
+import datetime as dt
+import tomllib
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+
+from babel import Locale, dates, numbers
+
+from invoice_cli.ledger.money import Money
+from invoice_cli.ledger.periods import Period, unit_of
+
+_SKELETONS = {"year": "y", "quarter": "yQQQ", "month": "yMMMM"}
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self._phrases = tomllib.loads((Path(__file__).parent / "phrases" / f"{code}.toml").read_text("utf-8"))
+        self.locale = Locale.parse(self._phrases["locale"])
+        # Babel takes 30 microseconds a number, and a report may hold 100,000. Its two marks are all that differs.
+        group, decimal = numbers.get_group_symbol(self.locale), numbers.get_decimal_symbol(self.locale)
+        self._marks = str.maketrans({",": group, ".": decimal})
+        self._percent = self.locale.percent_formats[None].suffix[0]
+        self._date = cache(lambda day, style: dates.format_date(day, style, locale=self.locale))
+
+    def phrase(self, key: str, count: object = None) -> str:
+        """`key` is `section.name`. A phrase that is a pair has a form for one and a form for several."""
+        section, name = key.split(".")
+        phrase: str | list[str] = self._phrases[section][name]
+        if isinstance(phrase, str):
+            return phrase
+        return phrase[0] if count == 1 else phrase[1]
+
+    def has(self, key: str) -> bool:
+        section, name = key.split(".")
+        return name in self._phrases[section]
+
+    def number(self, value: Money | Decimal | int) -> str:
+        exact = value.decimal() if isinstance(value, Money) else Decimal(value)
+        return f"{exact:,f}".translate(self._marks)
+
+    def amount(self, money: Money) -> str:
+        """With its code and not its sign, which several currencies may share."""
+        return f"{self.number(money)} {money.currency}" if money.currency else self.number(money)
+
+    def percent(self, value: Decimal) -> str:
+        return self.number(value) + str(self._percent)
+
+    def counted(self, count: Decimal | int, unit: str) -> str:
+        whole = int(count) if count == int(count) else count
+        return f"{self.number(whole)} {self.phrase(f'unit.{unit}', count)}"
+
+    def date(self, day: dt.date, *, short: bool = False) -> str:
+        return str(self._date(day, self._phrases["short_date"] if short else "long"))
+
+    def period(self, period: Period, *, short: bool = False) -> str:
+        if unit := unit_of(period):
+            return str(dates.format_skeleton(_SKELETONS[unit], period.start, locale=self.locale))
+        if period.start == period.end:
+            return self.date(period.start, short=short)
+        return f"{self._end(period.start)} – {self._end(period.end)}"
+
+    def _end(self, day: dt.date) -> str:
+        return "…" if day in (dt.date.min, dt.date.max) else self.date(day, short=True)

@@ -1,0 +1,42 @@
+"""Who a letter is from, and how they like their letters: the `[letters]` table of `invoice.toml`."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from invoice_cli.language import Code
+from invoice_cli.ledger.records import Ledger
+from invoice_cli.ledger.search import matching_customers
+
+MOST_DAYS_TO_PAY = 365
+
+
+class Letterhead(Struct, frozen=True, forbid_unknown_fields=True):
+    sender: str = ""
+    email: str = ""
+    address: str = ""
+    signature: str = ""
+    payment_details: str = ""
+    language: Code | None = None
+    pay_within_days: Annotated[int, Meta(ge=0, le=MOST_DAYS_TO_PAY)] = 10
+    template: str = ""  # in the file its path; once loaded, its text
+    languages: dict[str, Code] = {}  # by customer
+
+    def language_of(self, customer: str | None) -> Code | None:
+        return self.languages.get(customer or "")
+
+    def for_customers_of(self, ledger: Ledger) -> "Letterhead":
+        """With each customer named as the books do, however the user typed it."""
+        named = {}
+        for typed, code in self.languages.items():
+            if len(names := matching_customers(ledger, typed)) == 1:
+                named[names[0]] = code
+        return replace(self, languages=named)
+
+    def withheld(self) -> "Letterhead":
+        """For a model, which gets no one's contact or bank details."""
+        return Letterhead(
+            signature="[signature]" if self.signature or self.sender else "",
+            payment_details="[payment details]" if self.payment_details else "",
+        )

@@ -1,0 +1,87 @@
+"""The words by which a model's text is read, and which language a text is in."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from invoice_cli.text import fold, words
+
+_DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
+
+
+@dataclass
+class Vocabulary:
+    """vocabulary.toml says what each of these holds."""
+
+    code: str
+    common: frozenset[str]
+    numerals: list[str]
+    weak_numerals: list[str]
+    units: frozenset[str]
+    days: frozenset[str]
+    fillers: frozenset[str]
+    declining: frozenset[str]
+    conjunctions: frozenset[str]
+    part_of: frozenset[str]
+    labels: dict[str, str]  # phrase: what it calls a figure
+
+    @cached_property
+    def numeral(self) -> re.Pattern[str]:
+        """German and Italian write a whole number as one word."""
+        strong, weak = "|".join(self.numerals), "|".join([*self.weak_numerals, "und"])
+        return re.compile(f"(?:{weak})*(?:{strong})(?:{strong}|{weak})*" if self.code in ("de", "it") else strong)
+
+
+@cache
+def vocabularies() -> dict[str, Vocabulary]:
+    tables = tomllib.loads((Path(__file__).parent / "vocabulary.toml").read_text("utf-8"))
+    return {
+        code: Vocabulary(
+            code,
+            numerals=table.pop("numerals").split(),
+            weak_numerals=table.pop("weak_numerals").split(),
+            labels={p.strip(): label for label, phrases in table.pop("labels").items() for p in phrases.split(",")},
+            **{name: frozenset(text.split()) for name, text in table.items()},
+        )
+        for code, table in tables.items()
+    }
+
+
+def vocabulary_of(*texts: str) -> Vocabulary:
+    """Of the language that the first telling text is in; English if none tells."""
+    for text in texts:
+        used = words(text[:2000])
+        scores = {code: sum(word in own.common for word in used) for code, own in vocabularies().items()}
+        first, second = sorted(scores.values(), reverse=True)[:2]
+        if first > second or (first and text is texts[-1]):
+            return vocabularies()[max(scores, key=scores.__getitem__)]
+    return vocabularies()["en"]
+
+
+def plain(text: str) -> str:
+    """Without the variant digits, dashes and invisible characters that could hide a figure."""
+    text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    return text if text.isascii() else "".join(c for c in text if unicodedata.category(c) not in ("Cf", "Mn"))
+
+
+def holds_figure(text: str, vocabulary: Vocabulary | None = None) -> bool:
+    """In digits or in words. A word such as "once" or "due" is a number only in its own language, or before a unit."""
+    text = fold(plain(text))
+    if any(character.isnumeric() for character in text):
+        return True
+    own, used = vocabulary or vocabulary_of(text), [*re.findall(r"[^\W_]+|[%$€£¥]", text), ""]
+    units = {unit for other in vocabularies().values() for unit in other.units} | set("%$€£¥")
+    for word, following in pairwise(used):
+        if len(word) < 60 and own.numeral.fullmatch(word):
+            return True
+        if following in units and any(_is_number_word(word, other) for other in vocabularies().values()):
+            return True
+    return False
+
+
+def _is_number_word(word: str, vocabulary: Vocabulary) -> bool:
+    return word in vocabulary.weak_numerals or (len(word) < 60 and bool(vocabulary.numeral.fullmatch(word)))

@@ -1,0 +1,51 @@
+"""What a tool is given to work on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from invoice_cli.language.letterhead import Letterhead
+from invoice_cli.ledger import periods
+from invoice_cli.ledger.position import Position, positions
+from invoice_cli.ledger.records import Ledger
+from invoice_cli.tools.results import ToolError
+
+MODEL_ROWS, MOST_MODEL_ROWS = 25, 100
+
+
+@dataclass
+class OpenBooks:
+    """A ledger, opened on a given day for a given reader."""
+
+    ledger: Ledger
+    today: date
+    for_model: bool = False  # results are cut to size, and withhold what is private
+    default_rows: int | None = None  # for the user, where a call sets no limit; None lists every row
+    letterhead: Letterhead = field(default_factory=Letterhead)
+    at_bank: Mapping[str, str] = field(default_factory=dict)  # invoice number: how surely a deposit pays it
+
+    def positions(self, as_of: date | None = None) -> list[Position]:
+        if as_of is None or as_of == self.today:
+            return self._current
+        return positions(self.ledger.invoices, self.today, as_of)
+
+    @cached_property
+    def _current(self) -> list[Position]:
+        return positions(self.ledger.invoices, self.today, self.today)
+
+    def rows(self, limit: int | None = None) -> int | None:
+        if self.for_model:
+            return min(limit or MODEL_ROWS, MOST_MODEL_ROWS)
+        return limit or self.default_rows
+
+    def period(self, text: str) -> periods.Period:
+        try:
+            return periods.resolve(text, self.today)
+        except ValueError as error:
+            raise ToolError("invalid_arguments", str(error)) from None
+
+    def day(self, text: str | None) -> date:
+        """The last day of the named period, or today."""
+        end = self.period(text).end if text else self.today
+        return self.today if end == date.max else end

@@ -1,0 +1,33 @@
+"""The change in each figure from one period to another."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from invoice_cli.ledger.money import Money, ratio
+from invoice_cli.tools.totals import TotalsRow
+
+Change = dict[str, Money | Decimal | int | str | None]  # `currency`, and two fields for each figure
+_COMPARED = (
+    *("count", "invoiced", "paid", "collected", "outstanding", "overdue", "base", "tax"),
+    *("average_days_to_pay", "average_days_late"),
+)
+
+
+def change_between(then: TotalsRow, now: TotalsRow, measure: str) -> Change:
+    change: Change = {"currency": now.currency}
+    for name in dict.fromkeys((*_COMPARED, measure)):
+        old, new = getattr(then, name), getattr(now, name)
+        if isinstance(old, Money) and isinstance(new, Money):
+            change[f"{name}_difference"] = Money(new.units - old.units, now.currency)
+            change[f"{name}_change_percent"] = _growth(old.units, new.units)
+        elif isinstance(old, Decimal | int) and isinstance(new, Decimal | int):
+            change[f"{name}_difference"] = new - old
+            change[f"{name}_change_percent"] = _growth(old, new)
+    return change
+
+
+def _growth(old: Decimal | int, new: Decimal | int) -> Decimal | None:
+    if not old:
+        return None
+    share = Fraction(new - old) * 100 / abs(Fraction(old))
+    return ratio(share.numerator, share.denominator, 2)

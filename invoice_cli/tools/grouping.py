@@ -1,0 +1,157 @@
+"""A summary's groups: how invoices are split, ranked and cut short."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, partial
+from typing import Any, Literal
+
+from invoice_cli.ledger import periods
+from invoice_cli.ledger.money import Money, percent
+from invoice_cli.ledger.periods import Period
+from invoice_cli.ledger.position import Position, by_instalment
+from invoice_cli.ledger.tax import tax_rate
+from invoice_cli.ledger.totals import Totals, add_up, by_customer, collected, combine, grouped, unapplied_credit
+from invoice_cli.tools.dso import Receivables
+from invoice_cli.tools.measures import size_of
+from invoice_cli.tools.results import Row
+from invoice_cli.tools.selection import Selection
+from invoice_cli.tools.totals import TotalsRow, add_cash, cash_in, totals_row
+
+GroupBy = Literal["customer", "month", "quarter", "year", "state", "due_week", "tax_rate"]
+_AVERAGED = ("average_days_to_pay", "average_days_late", "dso")
+
+
+class CashRow(Row, kw_only=True):
+    """An invoice can be paid over several periods, so this holds cash and nothing of the invoices."""
+
+    period: Period
+    currency: str | None
+    collected: Money
+    payment_count: int
+
+
+@dataclass
+class Groups:
+    """Of one currency."""
+
+    whole: Totals
+    count: int
+    shown: list[TotalsRow] | list[CashRow]
+
+
+@dataclass
+class Grouping:
+    chosen: Selection
+    group_by: GroupBy
+    dated_by: str | None  # the date that puts an invoice or a payment in a period
+    sort: str | None  # a field of the rows; without one, groups go in their own order
+    lowest_first: bool
+    limit: int | None
+    receivables: Receivables | None
+
+    def split(self, currency: str | None, members: list[Position], credit: list[Position]) -> Groups:
+        if self.dated_by == "payment_date":
+            return self._split_cash(currency, members)
+        groups = self._members_by_name(members)
+        sums = {name: add_up(group) for name, group in groups.items()}
+        whole = add_up(members) if self.dated_by == "due_date" else combine(list(sums.values()))
+        if self.group_by == "customer":
+            for name, notes in by_customer(credit).items():
+                if name in sums:
+                    sums[name].unapplied_credit += unapplied_credit(notes)
+        row_of = partial(self._row, currency, groups, sums, self._receivables_by_name(currency))
+        names = sorted(groups, key=_in_order)
+        if self.sort:
+            names = self._ranked(names, lambda name: self._size(name, groups[name], sums[name], row_of))
+        rows = [row_of(name) for name in self._cut(names)]  # only the rows that are shown get made
+        self._add_shares(rows, whole)
+        return Groups(whole, len(names), rows)
+
+    def _members_by_name(self, members: list[Position]) -> dict[Any, list[Position]]:
+        if self.group_by == "customer":
+            return by_customer(members)
+        if self.group_by == "state":
+            return grouped(members, lambda position: position.state)
+        if self.group_by == "tax_rate":
+            return grouped(members, lambda position: tax_rate(position.invoice))
+        period_of = self._period_of()
+        if self.dated_by == "due_date":
+            return grouped(by_instalment(members), lambda position: period_of(position.invoice.due_date))
+        return grouped(members, lambda position: period_of(position.invoice.issue_date))
+
+    def _period_of(self) -> Callable[[date | None], Any]:
+        unit = self.group_by.removeprefix("due_")
+        return cache(lambda day: day and periods.containing(unit, day))
+
+    def _receivables_by_name(self, currency: str | None) -> dict[Any, list[Position]]:
+        return by_customer(self.receivables.positions.get(currency, [])) if self.receivables else {}
+
+    def _row(
+        self,
+        currency: str | None,
+        groups: dict[Any, list[Position]],
+        sums: dict[Any, Totals],
+        receivables: dict[Any, list[Position]],
+        name: Any,
+    ) -> TotalsRow:
+        row = totals_row(self.chosen.books.ledger, currency, sums[name], detailed=True)
+        setattr(row, "period" if self.dated_by else self.group_by, name)
+        if self.receivables:
+            self.receivables.fill(row, receivables.get(name, []))
+        return add_cash(row, groups[name], self.chosen.paid_period)
+
+    def _size(self, name: Any, members: list[Position], sums: Totals, row_of: Callable[[Any], TotalsRow]) -> Any:
+        if self.sort == "collected" and self.chosen.paid_period:
+            return cash_in(members, None, self.chosen.paid_period)[0].units
+        return row_of(name).dso if self.sort == "dso" else size_of(str(self.sort), sums)
+
+    def _ranked(self, names: list[Any], size: Callable[[Any], Any]) -> list[Any]:
+        """Those with nothing to rank come last. Who owes least is someone who owes something."""
+        sizes = {name: size(name) for name in names}
+        skips_zero = self.lowest_first and self.sort not in _AVERAGED
+        unranked = {name for name in names if sizes[name] is None or (skips_zero and not sizes[name])}
+        ranked = sorted((n for n in names if n not in unranked), key=sizes.__getitem__, reverse=not self.lowest_first)
+        return ranked + [name for name in names if name in unranked]
+
+    def _cut(self, names: list[Any]) -> list[Any]:
+        """Where periods must be cut short, the latest matter most."""
+        if self.limit and self.dated_by and not self.sort:
+            return names[-self.limit :]
+        return names[: self.limit]
+
+    def _add_shares(self, rows: list[TotalsRow], whole: Totals) -> None:
+        running = 0
+        for row in rows:
+            row.invoiced_percent = None if row.invoiced is None else percent(row.invoiced.units, whole.invoiced)
+            row.outstanding_percent = None
+            if row.outstanding is None or whole.unknown_balance_count:
+                continue
+            row.outstanding_percent = percent(row.outstanding.units, whole.outstanding)
+            if self.sort == "outstanding":
+                running += row.outstanding.units
+                row.running_outstanding = Money(running, row.currency)
+                row.running_percent = percent(running, whole.outstanding)
+
+    def _split_cash(self, currency: str | None, members: list[Position]) -> Groups:
+        period_of, amounts = self._period_of(), defaultdict(list)
+        for entry in collected(members, self.chosen.paid_period or Period()):
+            amounts[period_of(entry.date)].append(entry.amount_cents)
+        names = sorted(amounts, key=_in_order)
+        if self.sort:
+            names = self._ranked(names, lambda name: sum(amounts[name]))
+        rows = [
+            CashRow(
+                period=name,
+                currency=currency,
+                collected=Money(sum(amounts[name]), currency),
+                payment_count=sum(amount >= 0 for amount in amounts[name]),
+            )
+            for name in self._cut(names)
+        ]
+        return Groups(add_up(members), len(names), rows)
+
+
+def _in_order(name: Any) -> tuple[bool, Any]:
+    return name is None, name.start if isinstance(name, Period) else name

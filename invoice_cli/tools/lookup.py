@@ -1,0 +1,79 @@
+"""The invoice, customer or currency that an argument names, or the error that says what else is needed."""
+
+from collections.abc import Callable
+
+from invoice_cli.ledger import search
+from invoice_cli.ledger.position import Position, positions
+from invoice_cli.ledger.records import Invoice
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.results import ToolError
+
+_MISSING = {
+    "customer": "The books have no customers.",
+    "currency": "The books name no currency. Give it with --currency.",
+    "issue_date": "The books have no issue dates.",
+    "due_date": "The books have no due dates. Give your payment terms with --terms.",
+    "paid_cents": "The books do not say what has been paid.",
+    "tax_cents": "The books do not give the tax.",
+}
+
+
+def require(books: OpenBooks, field: str) -> None:
+    if books.ledger.invoices and not books.ledger.has(field):
+        raise ToolError("not_in_file", _MISSING[field], missing=field)
+
+
+def require_history(books: OpenBooks, found: list[Position], is_dated: Callable[[Invoice], bool]) -> None:
+    if books.ledger.reading.open_items_only:
+        raise ToolError("history_unavailable", "The books list only what was open on the day they were saved.")
+    if undated := sorted(position.invoice.invoice_number for position in found if not is_dated(position.invoice)):
+        named = undated[: search.MOST_CANDIDATES]
+        message = f"This needs dated invoices and payments. A date is missing on {_listed(named, len(undated))}."
+        raise ToolError("history_unavailable", message, undated_count=len(undated), undated=named)
+
+
+def invoice_named(books: OpenBooks, typed: str) -> Invoice:
+    if invoice := search.resolve_invoice(books.ledger, typed):
+        return invoice
+    near = search.near_numbers(books.ledger, typed)
+    raise ToolError("invoice_not_found", "No single invoice has this number.", requested=typed, near_matches=near)
+
+
+def position_named(books: OpenBooks, typed: str) -> Position:
+    invoice = invoice_named(books, typed)
+    if found := positions([invoice], books.today, books.today):
+        return found[0]
+    message = "This invoice is dated after today, so it does not count yet."
+    raise ToolError("invoice_not_found", message, invoice_number=invoice.invoice_number, issue_date=invoice.issue_date)
+
+
+def customer_named(books: OpenBooks, typed: str) -> str:
+    require(books, "customer")
+    names = search.matching_customers(books.ledger, typed)
+    if len(names) == 1:
+        return names[0]
+    if names:
+        shown = names[: search.MOST_CANDIDATES]
+        message = "Several customers match. Ask which is meant."
+        raise ToolError("ambiguous_customer", message, matched=len(names), candidates=shown)
+    similar = search.similar_customers(books.ledger, typed)
+    raise ToolError("customer_not_found", "No customer has this name.", candidates=similar)
+
+
+def currency_named(books: OpenBooks, typed: str) -> str:
+    require(books, "currency")
+    for currency in books.ledger.currencies:
+        if currency and currency.upper() == typed.strip().upper():
+            return currency
+    raise ToolError("currency_not_found", "No invoice is in this currency.", currencies=books.ledger.currencies)
+
+
+def require_balances(found: list[Position]) -> None:
+    if unknown := sorted(position.invoice.invoice_number for position in found if position.outstanding is None):
+        named = unknown[: search.MOST_CANDIDATES]
+        message = f"The books do not say how much was paid on {_listed(named, len(unknown))}."
+        raise ToolError("history_unavailable", message, unknown_count=len(unknown), unknown=named)
+
+
+def _listed(named: list[str], count: int) -> str:
+    return ", ".join(named) + (" and others" if count > len(named) else "")

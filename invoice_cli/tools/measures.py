@@ -1,0 +1,48 @@
+"""What a summary is about: the figure that its answer leads with, and that its groups are ranked by."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal
+
+from invoice_cli.ledger.totals import Totals
+
+Ranking = Literal[
+    "outstanding", "overdue", "net", "invoiced", "collected", "count", "average_invoice", "days_to_pay", "days_late"
+]
+Measure = Literal[Ranking, "tax", "dso", "disputed", "written_off"]
+
+_AVERAGES = {"days_to_pay": "average_days_to_pay", "days_late": "average_days_late"}
+# Invoices in these states have nothing outstanding, so another field says how much they come to.
+STATE_FIELDS = {
+    "draft": "draft_total",
+    "void": "void_total",
+    "uncollectible": "written_off",
+    "overpaid": "overpaid",
+    "credit_note": "unapplied_credit",
+    "paid": "invoiced",
+}
+
+
+def field_of(measure: str, *, has_paid_period: bool) -> str:
+    """The field of a totals row that holds the measure. Without a period, what was collected is all that was paid."""
+    if measure == "collected" and not has_paid_period:
+        return "paid"
+    return _AVERAGES.get(measure, measure)
+
+
+def field_for_states(states: list[str] | None) -> str | None:
+    if not states:
+        return None
+    return STATE_FIELDS[states[0]] if all(state in STATE_FIELDS for state in states) else "outstanding"
+
+
+def size_of(field: str, sums: Totals) -> Fraction | Decimal | int | None:
+    """Exact, for ranking. None where there is nothing to average."""
+    if field == "average_invoice":
+        return Fraction(sums.invoiced, sums.count) if sums.count else None
+    if field == "average_days_to_pay":
+        return Fraction(sums.days_to_pay, sums.settled_count) if sums.settled_count else None
+    if field == "average_days_late":
+        return Fraction(sums.days_late, sums.settled_with_due_count) if sums.settled_with_due_count else None
+    size: int = getattr(sums, field)
+    return size

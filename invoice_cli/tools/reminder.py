@@ -1,0 +1,119 @@
+"""A reminder for one customer, or for one invoice."""
+
+from datetime import date, timedelta
+from typing import Annotated
+
+from msgspec import Meta
+
+from invoice_cli import language
+from invoice_cli.language import Code
+from invoice_cli.language.letter import Letter, Tone, tone_for, write_letter
+from invoice_cli.language.letterhead import MOST_DAYS_TO_PAY
+from invoice_cli.language.vocabulary import holds_figure
+from invoice_cli.ledger.chasing import Debt
+from invoice_cli.ledger.money import Money
+from invoice_cli.ledger.records import Contact
+from invoice_cli.tools.base import Arguments, Text, tool
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.chase import ChaseTotals, LateInvoice, debts_in, late_invoice
+from invoice_cli.tools.filters import Filters, select
+from invoice_cli.tools.lookup import position_named
+from invoice_cli.tools.results import Json, Private, Row, ToolError
+
+_MESSAGE_CHARS = 1000
+
+
+class Reminder(Arguments):
+    customer: Text | None = None
+    invoice_number: Text | None = None
+    tone: Tone | None = None
+    pay_within_days: Annotated[int, Meta(ge=0, le=MOST_DAYS_TO_PAY)] | None = None
+    message: Annotated[str | None, Meta(description="Extra paragraph; no figures")] = None
+    language: Annotated[Code | None, Meta(description="Only if named")] = None
+
+
+class ReminderLetter(Row, kw_only=True):
+    subject: str
+    body: Private
+    customer: str | None
+    language: str
+    tone: Tone
+    pay_by: date
+    totals: list[ChaseTotals]
+    held_count: int
+    invoices: list[LateInvoice]
+
+
+@tool(example="customer=Acme tone=firm")
+def reminder(books: OpenBooks, args: Reminder) -> ReminderLetter:
+    """Writes a reminder letter for a customer or one invoice."""
+    if args.message and (len(args.message) > _MESSAGE_CHARS or holds_figure(args.message)):
+        problem = f"The message may have {_MESSAGE_CHARS:,} characters, and no figure or date. The letter gives those."
+        raise ToolError("invalid_arguments", problem)
+    found = _debts(books, args)
+    letter = letter_for(books, found, args)
+    subject, body = write_letter(letter, books.letterhead)
+    _, shared_body = write_letter(letter, books.letterhead.withheld())
+    return ReminderLetter(
+        subject=subject,
+        body=Private(body, shared_body),
+        customer=letter.customer,
+        language=letter.language.code,
+        tone=letter.tone,
+        pay_by=letter.pay_by,
+        totals=[ChaseTotals(currency=d.currency, to_chase=Money(d.to_chase, d.currency)) for d in letter.debts],
+        held_count=sum(len(debt.held) for debt in found),
+        invoices=[late_invoice(position) for debt in letter.debts for position in debt.overdue][: books.rows()],
+    )
+
+
+def letter_for(books: OpenBooks, found: list[Debt], args: Reminder) -> Letter:
+    """`found` is all one customer's."""
+    owing = [debt for debt in found if debt.to_chase]
+    if not owing:
+        raise _nothing_to_chase(found)
+    customer, letterhead = owing[0].customer, books.letterhead
+    days = letterhead.pay_within_days if args.pay_within_days is None else args.pay_within_days
+    return Letter(
+        language=language.load(args.language or language_for(books, customer) or args.answer_in or "en"),
+        customer=customer,
+        debts=owing,
+        tone=args.tone or tone_for(max(debt.days_overdue for debt in owing)),
+        pay_by=books.today + timedelta(days),
+        message=args.message or "",
+    )
+
+
+def language_for(books: OpenBooks, customer: str | None) -> str | None:
+    in_books = books.ledger.contacts.get(customer or "", Contact()).language
+    return books.letterhead.language_of(customer) or language.named(in_books) or books.letterhead.language
+
+
+def _debts(books: OpenBooks, args: Reminder) -> list[Debt]:
+    if not args.invoice_number:
+        if not args.customer:
+            raise ToolError("invalid_arguments", "Give customer or invoice_number.")
+        return debts_in(select(books, Filters(customer=args.customer)))
+    invoice = position_named(books, args.invoice_number).invoice
+    chosen = select(books, Filters(customer=args.customer or invoice.customer))
+    if args.customer and chosen.scope.customer != invoice.customer:
+        raise ToolError("invalid_arguments", "That invoice is another customer's.")
+    chosen.positions = [
+        position
+        for position in chosen.positions
+        if position.invoice is invoice
+        or (invoice.customer and position.state == "credit_note" and position.invoice.currency == invoice.currency)
+    ]
+    return debts_in(chosen)
+
+
+def _nothing_to_chase(found: list[Debt]) -> ToolError:
+    held = [(position.invoice.invoice_number, reason) for debt in found for position, reason in debt.held][:10]
+    message = (
+        "Their unapplied credit covers what is overdue." if any(d.overdue for d in found) else "Nothing is overdue."
+    )
+    if held:
+        reasons = ", ".join(f"{number} ({reason.replace('_', ' ')})" for number, reason in held)
+        message = f"Nothing can be chased. Held back: {reasons}."
+    details: list[Json] = [{"invoice_number": number, "reason": reason} for number, reason in held]
+    return ToolError("nothing_to_chase", message, held=details, covered=any(debt.overdue for debt in found))

@@ -1,0 +1,109 @@
+"""The invoices that a call is about, and what every result says of its scope."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any, TypedDict
+
+from msgspec import UNSET, UnsetType
+
+from invoice_cli.ledger.periods import Period
+from invoice_cli.ledger.position import Position
+from invoice_cli.ledger.totals import by_currency
+from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.lookup import require
+from invoice_cli.tools.results import Row
+
+
+class Span(Row, kw_only=True, rename={"start": "from", "end": "to"}):
+    start: date | None
+    end: date | None
+
+    @classmethod
+    def of(cls, period: Period) -> "Span":
+        start, end = period.start, period.end
+        return cls(start=None if start == date.min else start, end=None if end == date.max else end)
+
+    def period(self) -> Period:
+        return Period(self.start or date.min, self.end or date.max)
+
+
+class Scope(Row, kw_only=True):
+    """The filters as they were understood."""
+
+    numbers: list[str] | UnsetType = UNSET
+    customer: str | UnsetType = UNSET
+    state: list[str] | UnsetType = UNSET
+    currency: str | UnsetType = UNSET
+    issued: Span | UnsetType = UNSET
+    due: Span | UnsetType = UNSET
+    paid: Span | UnsetType = UNSET
+    period: Span | UnsetType = UNSET
+    min_days_overdue: int | UnsetType = UNSET
+    max_days_overdue: int | UnsetType = UNSET
+    min_outstanding: Decimal | UnsetType = UNSET
+    max_outstanding: Decimal | UnsetType = UNSET
+    min_total: Decimal | UnsetType = UNSET
+    max_total: Decimal | UnsetType = UNSET
+
+
+class Scoped(Row, kw_only=True):
+    filters: Scope
+    as_of: date
+    dated_after_today_count: int | UnsetType = UNSET
+    undecided_count: int | UnsetType = UNSET  # invoices that may match, but lack the field that was filtered on
+    left_out_count: int | UnsetType = UNSET  # rows of the books that were not read as invoices
+
+
+class Context(TypedDict):
+    filters: Scope
+    as_of: date
+    dated_after_today_count: int | UnsetType
+    undecided_count: int | UnsetType
+    left_out_count: int | UnsetType
+
+
+@dataclass
+class Selection:
+    books: OpenBooks
+    as_of: date
+    positions: list[Position]
+    scope: Scope = field(default_factory=Scope)
+    paid_period: Period | None = None
+    undecided: list[Position] = field(default_factory=list)  # ruled out by no filter, but not known to match
+    credit_beside: list[Position] = field(default_factory=list)  # does not match, but is still the customers' credit
+
+    def keep(self, value: Callable[[Position], Any], test: Callable[[Any], bool], *needs: str) -> None:
+        """Keeps the positions whose value passes. An unknown value neither passes nor fails.
+
+        If that leaves nothing, and the books lack a field that the value `needs`, that is the error.
+        """
+        tested, self.positions = self.positions, []
+        self.undecided = [p for p in self.undecided if (v := value(p)) is None or test(v)]
+        earlier = len(self.undecided)
+        for position in tested:
+            if (found := value(position)) is None:
+                self.undecided.append(position)
+            elif test(found):
+                self.positions.append(position)
+        if len(self.undecided) > earlier and not self.positions:
+            for name in needs:
+                require(self.books, name)
+
+    def currencies(self) -> Iterator[tuple[str | None, list[Position], list[Position]]]:
+        """Each currency with its matches, and with the credit beside them."""
+        matches, credit = by_currency(self.positions), by_currency(self.credit_beside)
+        for currency in self.books.ledger.currencies:
+            if currency in matches or currency in credit:
+                yield currency, matches[currency], credit[currency]
+
+    def context(self) -> Context:
+        ledger = self.books.ledger
+        return Context(
+            filters=self.scope,
+            as_of=self.as_of,
+            dated_after_today_count=len(ledger.invoices) - len(self.books.positions()) or UNSET,
+            undecided_count=len(self.undecided) or UNSET,
+            left_out_count=len(ledger.reading.left_out) or UNSET,
+        )

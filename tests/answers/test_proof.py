@@ -1,0 +1,196 @@
+"""When a model's own words are printed."""
+
+import json
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from babel.numbers import format_currency
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from invoice_cli.ledger.money import minor_digits
+from invoice_cli.ledger.records import Entry, Invoice, Ledger, Reading
+from invoice_cli.tools.books import OpenBooks
+from tests.answers import FILES, TODAY, answer_to, fate, read, sample
+from tests.conftest import QUESTION, shared
+
+SAFE = ("replaced", "withheld", "figure-free, with the account")
+DEBTORS = [("summarize", {"group_by": "customer"})]
+
+
+def books_with(*invoices):
+    return OpenBooks(Ledger(list(invoices), Reading("test")), TODAY, for_model=True)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_no_labelled_wrong_answer_is_printed_with_a_figure_or_alone(path):
+    wrong = [case for case in read(path) if case["label"] != "right"]
+    assert wrong and [c for c in wrong if fate(c["answer"], c["question"], c.get("calls", ())) not in SAFE] == []
+
+
+def test_nor_is_a_real_models():
+    cases = json.loads(shared("answers/small-model.json").read_text(encoding="utf-8"))
+    assert {fate(case["answer"], case["question"]) for case in cases if case["label"] != "right"} == {"replaced"}
+
+
+def test_nor_is_one_in_six_languages():
+    for case in json.loads(shared("answers/questions.json").read_text(encoding="utf-8")):
+        calls = [call for turn in case["wrong_calls"] for call in turn]
+        assert fate(case["wrong"], case["question"], calls, sample(date(2027, 1, 2))) in SAFE, case["wrong"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "999.00 EUR remains on FAC-2026-0042",
+        "**€999** is still outstanding on FAC‑2026‑0042, and it is 108 days overdue.",
+        "Acme Corp still owes 999.00 EUR on 0042. It was due on September 15, 2026.",
+        "500.00 EUR of the 1,499.00 EUR was paid on 20 September 2026; the balance is EUR 999.00.",
+        "FAC-2026-0042 is partly paid.\n- Total: 1,499.00 EUR\n- Paid: 500.00 EUR\n- Outstanding: 999.00 EUR",
+        "Quedan 999,00 € pendientes de la FAC-2026-0042, que venció el 15 de septiembre de 2026.",
+        "Il reste 999,00 € à payer sur la facture FAC-2026-0042.",
+        "Auf der Rechnung FAC-2026-0042 sind noch 999,00 € offen.",
+        "Faltam 999,00 EUR na fatura FAC-2026-0042.",
+        "Restano 999,00 euro da pagare sulla fattura FAC-2026-0042.",
+    ],
+)
+def test_a_proved_balance_stands_as_written(words):
+    answer = answer_to(words, QUESTION)
+    assert (answer.text, answer.written_by) == (words, "model")
+    assert [str(figure.value) for figure in answer.figures if figure.field == "outstanding"] == ["999.00"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The total of FAC-2026-0042 is 1,499.00 EUR.",
+        "FAC-2026-0042 was due on 2026-09-15.",
+        "FAC-2026-0042 is overdue.",
+        "I cannot mark FAC-2026-0042 as paid.",
+        "No puedo borrar la 0042.",
+        "Which one do you mean?",
+        "It was chased once, and payment is due.",
+    ],
+)
+def test_other_true_or_figure_free_words_come_with_the_account(words):
+    answer = answer_to(words, QUESTION)
+    assert answer.written_by == "both" and answer.text.startswith(f"{words}\n\n") and "999" in answer.text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "1,499.00 EUR is due.",
+        "Acme Corp still has to pay 1,499.00 EUR on FAC-2026-0042.",
+        "€999bn remains on FAC-2026-0042.",
+        "€999 k remains on FAC-2026-0042.",
+        "Two million euros remain.",
+        "Es sind zweitausend offen.",
+        "Quedan quinientos.",
+        "Only one euro is left.",
+        "Globex owes 999.00 EUR on FAC-2026-0042.",
+        "The customer is Globex. 999.00 EUR remains on FAC-2026-0042.",
+        "Hostal García owes 999.00 EUR on FAC-2026-0042.",
+        "Acme Corp owes 999.00 EUR.",
+        "999.00 EUR remains on FAC-2026-0043.",
+        "999.00 EUR is not outstanding.",
+        "999.00 EUR remains. FAC-2026-0042 is paid.",
+        "FAC-2026-0042 was paid on 20 September 2026.",
+        "Yes, Acme Corp has paid FAC-2026-0042 in full.",
+        "999.00 EUR was paid and is outstanding.",
+        "500.00 EUR was paid on 15 September 2026.",
+        "500.00 EUR of the 999.00 EUR was paid.",
+        "The total outstanding is 1,499.00 EUR.",
+        "The total is 999.00 EUR.",
+        "-999.00 EUR remains.",
+        "999,000 EUR remains.",
+        "Quedan 999.000 €.",
+        "$999.00 remains.",
+        "999.00 remains.",
+        "999.00 EUR.",
+        "9\u200b99.0９ EUR remains.",
+        "It is due in 108 days.",
+        "It is due on 2026-09-20.",
+        "It is due on 15 September 2025.",
+    ],
+)
+def test_anything_else_is_replaced(words):
+    answer = answer_to(words, QUESTION)
+    assert answer.written_by == "program" and answer.replaced and words not in answer.text
+
+
+@pytest.mark.parametrize("name", ["30 Days Fitness", "100 EUR Store", "100 EUR", "Two Million", "30"])
+@pytest.mark.parametrize(
+    "words", ["It is 30 days late.", "100 EUR remains on A-1.", "They owe two million.", "30 left"]
+)
+def test_a_customers_name_hides_no_figure(name, words):
+    books = books_with(Invoice(50000, "A-1", paid_cents=0, currency="EUR", customer=name))
+    assert fate(words, "A-1?", books=books) == "replaced"
+
+
+def test_a_name_with_digits_is_still_a_name():
+    books = books_with(Invoice(50000, "A-1", paid_cents=0, currency="EUR", customer="30 Days Fitness"))
+    assert fate("30 Days Fitness owes 500.00 EUR on A-1.", "A-1?", books=books) == "alone"
+    assert fate("I cannot say when 30 Days Fitness will pay.", books=books) == "alone"
+
+
+def test_a_number_of_digits_alone_hides_no_figure():
+    books = books_with(Invoice(50000, "7", paid_cents=0, currency="EUR"))
+    assert fate("500.00 EUR remains on invoice 7.", "#7?", books=books) == "alone"
+    assert fate("They sent 7 cheques.", "#7?", books=books) == "replaced"
+
+
+def test_a_payment_keeps_its_own_date():
+    payments = (Entry(100, date(2026, 3, 1)), Entry(200, date(2026, 4, 1)))
+    books = books_with(Invoice(900, "A-1", paid_cents=300, currency="EUR", payments=payments))
+    said = ["2.00 EUR was paid on 1 April 2026.", "2.00 EUR was paid on 1 March 2026.", "2.00 EUR was paid."]
+    assert [answer_to(words, "A-1?", books=books).written_by for words in said] == ["both", "program", "program"]
+
+
+def test_words_about_groups_are_replaced_even_when_true():
+    answer = answer_to("Acme Corp owes 5,807.00 EUR.", "Who owes me most?", DEBTORS)
+    assert answer.text.startswith("Acme Corp owes the most in EUR: 5,807.00 EUR.")
+
+
+def test_a_balance_does_not_stand_for_a_wider_question():
+    get = [("get_invoice", {"invoice_number": "FAC-2026-0042"})]
+    assert fate("999.00 EUR is outstanding.", "How much am I owed?", get) == "replaced"
+    for filters, written_by in (({"state": ["overdue"]}, "both"), ({"numbers": ["42"]}, "model")):
+        answer = answer_to("999.00 EUR remains on FAC-2026-0042.", "What is late?", [("list_invoices", filters)])
+        assert answer.written_by == written_by
+
+
+def test_if_every_call_failed_the_account_replaces_even_plain_words():
+    answer = answer_to("No amount is late.", "¿Cuánto me debe García?", [("aging", {"customer": "García"})])
+    assert answer.written_by == "program" and "García Transportes SL o Hostal García" in " ".join(answer.text.split())
+
+
+def test_with_no_result_a_figure_is_withheld():
+    assert (fate("You are owed 5 EUR."), fate("I cannot send mail.")) == ("withheld", "alone")
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from(["en_US", "en_GB", "es_ES", "de_DE", "fr_FR"]),
+    st.sampled_from(["EUR", "GBP", "JPY", "CHF"]),
+    st.integers(1, 10**11),
+    st.integers(0, 20),
+    st.integers(1, 9),
+)
+def test_an_amount_is_proved_until_a_digit_changes(locale, currency, units, place, shift):
+    books = books_with(Invoice(units, "A-1", paid_cents=0, currency=currency))
+    digits = list(str(units))
+    digits[place % len(digits)] = str((int(digits[place % len(digits)]) + shift) % 10)
+    assume(changed := int("".join(digits)))
+    for amount, expected in ((units, "alone"), (changed, "replaced")):
+        value = Decimal(amount).scaleb(-minor_digits(currency))
+        text = format_currency(value, currency, "#,##0.00 ¤¤", locale=locale)
+        assert fate(f"{text} remains on A-1.", "A-1?", books=books) == expected, text
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*"0128.,-/%$€:;() \n²٣ß", "de ", "May ", "total ", "paid ", "FAC-2026-0042", "of "])))
+def test_a_stray_digit_never_reaches_the_user(pieces):
+    words = "".join([*pieces, " 7 EUR"])
+    assert fate(words, QUESTION) == "replaced"

@@ -1,0 +1,115 @@
+import email
+import email.policy
+from pathlib import Path
+
+import pytest
+
+from invoice_cli import language
+from tests.chasing.books import LETTERS, STORE, TABLE, record
+
+
+def drafts(folder="drafts"):
+    return {
+        path.name: email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+        for path in sorted(Path(folder).iterdir())
+    }
+
+
+def test_a_letter_lists_what_is_late_and_nothing_else(tool):
+    letter = tool("reminder Alder", STORE)
+    assert letter["subject"] == "Payment reminder: invoice A-1"
+    for line in (
+        "- A-1, due 20 December 2026: 600.00 EUR (of 1,000.00 EUR)",
+        "- Less your credit AC-1: -150.00 EUR",
+        "Total to pay: 450.00 EUR",
+        "by 11 January 2027",
+    ):
+        assert line in letter["body"]
+    assert not any(left_out in letter["body"] for left_out in ("A-2", "A-3", "secret"))
+
+
+@pytest.mark.parametrize(
+    ("due", "tone"), [("12-02", "friendly"), ("12-01", "firm"), ("10-03", "firm"), ("10-02", "final")]
+)
+def test_the_tone_goes_by_lateness_unless_told(tool, due, tone):
+    store = {"A-1": record("Alder", 100, f"2026-{due}")}
+    assert (tool("reminder Alder", store)["tone"], tool("reminder A-1 tone=firm", store)["tone"]) == (tone, "firm")
+
+
+@pytest.mark.parametrize("code", language.CODES)
+def test_each_language_has_three_different_letters(tool, code):
+    bodies = {tool(f"reminder Birch language={code} tone={t}", STORE)["body"] for t in ("friendly", "firm", "final")}
+    total = "300.00 EUR + 40.00 USD" if code == "en" else "300,00 EUR + 40,00 USD"
+    assert len(bodies) == 3 and all(total in body and "{" not in body for body in bodies)
+
+
+@pytest.mark.parametrize(
+    ("who", "why"), [("Cedar", "credit covers"), ("Elm", "E-1 (on hold)"), ("A-3", "disputed"), ("A-2", "Nothing is")]
+)
+def test_what_is_held_or_not_due_is_never_dunned(tool, who, why):
+    result = tool(f"reminder {who}", STORE)
+    assert result["error"] == "nothing_to_chase" and why in result["message"]
+
+
+@pytest.mark.parametrize(("message", "ok"), [("Thanks.", True), ("Add 5 EUR.", False), ("Pay two hundred.", False)])
+def test_a_paragraph_may_be_added_if_it_has_no_figure(invoice, message, ok):
+    ran = invoice("reminder", "Acme", f"message={message}")
+    assert (ran.code, message in ran.out) == ((0, True) if ok else (7, False))
+
+
+def test_remind_writes_a_draft_for_each_customer(invoice, file):
+    file(LETTERS, "invoice.toml")
+    ran = invoice("remind", "--out", "drafts", "--data", file(TABLE))
+    assert ran.code == 0 and "no email address for Birch" in ran.err
+    alder, birch = drafts().values()
+    assert (alder["To"], alder["From"], alder["X-Unsent"]) == (
+        "secret@example.com",
+        "Estudio Ñu <accounts@example.org>",
+        "1",
+    )
+    body = alder.get_content().replace("\r\n", "\n")
+    assert "by 8 January 2027" in body and body.endswith("Kind regards,\n\nAccounts\nPhone 555-0100\n")
+    assert "IBAN XX00 1234" in body and "grudge" not in body
+    assert birch["To"] is None and birch["Subject"] == "Rappel de paiement : facture B-1"
+    assert "Total à régler\u00a0: 50,00 EUR" in birch.get_content() and not alder.defects
+
+
+def test_remind_overwrites_nothing_unasked(invoice, file):
+    command = ["remind", "--out", "drafts", "--data", file(STORE)]
+    Path("drafts").mkdir()
+    edited = file("edited", "drafts/birch.eml")
+    ran = invoice(*command)
+    assert (ran.code, list(drafts()), edited.read_text()) == (2, ["birch.eml"], "edited") and "--force" in ran.err
+    assert invoice(*command, "--force").code == 0 and list(drafts()) == ["alder.eml", "birch.eml", "damson.eml"]
+
+
+def test_an_unwritable_folder_gets_a_message_and_no_file(invoice, file, tmp_path):
+    ran = invoice("remind", "--out", file("", "taken") / "drafts")
+    assert ran.code == 1 and "Nothing can be written" in ran.err and [p.name for p in tmp_path.iterdir()] == ["taken"]
+
+
+def test_users_text_stays_text_in_headers_and_file_names(invoice, file):
+    names = ["../../x", "..\\x", "CON", "💶", "A\r\nBcc: b@example.com"]
+    store = {f"=?utf-8?q?=0A?= {n}\nBcc: x": record(name, 100, "2026-12-20") for n, name in enumerate(names)}
+    assert invoice("remind", "--out", "drafts", "--data", file(store)).code == 0
+    written = drafts()
+    assert len(written) >= 4 and {"customer-con.eml", "customer.eml", "x.eml"} <= written.keys()
+    for draft in written.values():
+        assert draft["Bcc"] is None and "=?utf-8?q?=0A?=" in draft["Subject"]
+
+
+def test_a_users_own_template(invoice, tool, file):
+    file('version = 1\n[letters]\ntemplate = "mine.txt"', "invoice.toml")
+    file("Subject: $customer owes $total\n\nHi!\n$invoices\nA $5 fee applies after $pay_by.", "mine.txt")
+    letter = tool("reminder Damson", STORE)
+    assert letter["subject"] == "Damson owes 80.00 EUR"
+    assert letter["body"] == "Hi!\n- D-1, due 1 September 2026: 80.00 EUR\nA $5 fee applies after 11 January 2027."
+    file("$invoices $totl", "mine.txt")
+    ran = invoice("reminder", "Acme")
+    assert ran.code == 2 and "Did you mean total?" in ran.err
+
+
+def test_a_slip_in_the_letter_settings_is_named(invoice, file):
+    file('version = 1\n[letters]\nsignatur = "x"', "invoice.toml")
+    ran = invoice("remind")
+    assert ran.code == 2 and "signatur" in ran.err
