@@ -50,7 +50,7 @@ def ask_batch(file: str, jobs: int, flags: Mapping[str, Any], mode: Mode, *, qui
     def answer(question: str) -> Outcome:
         outcome = new_outcome(question, workspace, model)
         if stopped.is_set():
-            outcome.failure = ProviderError("Not asked: the key was rejected or the quota is spent.")
+            outcome.failure = ProviderError("Not asked: the provider has refused this account.")
             return outcome
         try:
             current = books.current()
