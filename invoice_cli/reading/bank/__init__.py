@@ -15,7 +15,7 @@ from invoice_cli.text import decode
 _OPENING_BYTES = 4096
 _OFX = re.compile(rb"OFXHEADER|<OFX>", re.IGNORECASE)
 _XML = re.compile(rb"\W*<")
-_MT940 = re.compile(rb"(?:^|[\r\n]|\{4:)\W*:20:.*[\r\n]:25:", re.DOTALL)
+_MT940 = re.compile(rb"(?:^|[\r\n]|\{4:)\W*:20:.*[\r\n]:(?:25|60F|61):", re.DOTALL)
 
 
 def read_statements(paths: Sequence[Path], settings: StatementSettings) -> list[BankEntry]:

@@ -1,20 +1,20 @@
 """Where a statement's table starts, and what each of its columns holds. All the guessing is here."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from invoice_cli.reading.bank.settings import SINGLE_FIELDS
-from invoice_cli.reading.bank.vocabulary import header_rank, is_reference_header, key, meaning_of
+from invoice_cli.reading.bank.vocabulary import has_word_for, header_rank, key, meaning_of
 from invoice_cli.reading.cells.amounts import try_amount
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.doubts import Choice, Doubt
-from invoice_cli.reading.formats.table import Cell, Column, Sheet, Table
+from invoice_cli.reading.formats.table import Cell, Column, Sheet, Table, written_header
 
 _HEADER_FIELDS = (*SINGLE_FIELDS, "balance", "id", "account")
 _PREAMBLE_ROWS = 60
 _SAMPLE = 50
-_DIRECTIONS = {"in", "out", "neither"}
 _STATUSES = {"booked", "not_booked"}
 
 
@@ -55,7 +55,7 @@ def is_list_of_invoices(table: Table) -> bool:
         return True
     has_number = _has_header(header, "invoice_number")
     is_signed = any(str(cell).startswith("-") for column in table.columns for cell in column.values[:_SAMPLE])
-    return has_number and not (is_signed and any(map(is_reference_header, table.header)))
+    return has_number and not (is_signed and any(has_word_for("reference", name) for name in table.header))
 
 
 def map_columns(table: Table, chosen: Mapping[str, str]) -> StatementColumns:
@@ -98,28 +98,33 @@ def _map_by_header(table: Table, columns: StatementColumns, free: list[Column]) 
 def _map_by_values(columns: StatementColumns, free: list[Column]) -> None:
     """A direction or a status matters too much to be missed for its header."""
     single = columns.single
-    for column in [*free, *filter(None, [single.get("kind")])]:
-        if not 0 < len(column.values) <= _SAMPLE:
-            continue
-        meanings = set(map(meaning_of, column.values))
-        is_direction = meanings <= _DIRECTIONS or (column is single.get("kind") and "out" in meanings)
-        if is_direction and "amount" in single and not _has_negatives(single["amount"]):
-            single.setdefault("direction", column)
-        elif meanings <= _STATUSES:
-            single.setdefault("status", column)
     dated = [column for column in free if _holds_dates(column)]
-    if "date" not in single and len(dated) == 1:
-        single["date"] = dated[0]
+    if len(dated) == 1:
+        single.setdefault("date", dated[0])
+    signed = [column for column in free if _holds_amounts(column) and _has_negatives(column)]
+    if len(signed) == 1 and not written_header(signed[0].header) and "money_in" not in single:
+        single.setdefault("amount", signed[0])
+    is_unsigned = "amount" in single and not _has_negatives(single["amount"])
+    for column in [*free, *filter(None, [single.get("kind")])]:
+        meanings = set(map(meaning_of, column.values)) if len(column.values) <= _SAMPLE else set()
+        if is_unsigned and ("out" in meanings or meanings == {"in"}):
+            single.setdefault("direction", column)
+        elif meanings and meanings <= _STATUSES:
+            single.setdefault("status", column)
     free[:] = [column for column in free if column not in single.values()]
 
 
 def _map_references(columns: StatementColumns, free: list[Column]) -> None:
     """Where no header says so, any text may hold a name or a number."""
-    named = [column for column in free if is_reference_header(column.header)]
+    notions = ["reference"] if "payer" in columns.single else ["reference", "name"]
+    named = [column for column in free if any(has_word_for(notion, column.header) for notion in notions)]
     named += [column for column in free if header_rank("invoice_number", column.header) is not None]
     if not named and not columns.references:
         named = [column for column in free if _holds_text(column)]
-        named = named or list(filter(None, [columns.single.get("kind")]))
+    # One bank's word for the kind of entry is another's for its whole text.
+    kind = columns.single.get("kind")
+    if kind and has_word_for("reference", kind.header) and (not named or re.search(r"\d", kind.text)):
+        named.insert(0, columns.single.pop("kind"))
     columns.references += named
 
 

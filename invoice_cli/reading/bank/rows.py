@@ -139,10 +139,16 @@ class RowReader:
         if "amount" not in self._single:
             money_out = self._read("money_out", row, self._signed)
             return self._read("money_in", row, self._signed) - abs(money_out)
-        amount = self._read("amount", row, self._signed)
+        amount = self._read("amount", row, self._stated)
         if "direction" not in self._single or amount <= 0:
             return amount
         return amount * self._read("direction", row, _sign_of_direction)
+
+    def _stated(self, cell: Cell) -> Decimal:
+        """With one column of amounts, `n/a` is a lost figure and not an unused side."""
+        if is_blank(cell) and str(cell)[:1].isalpha():
+            raise CellError("is not an amount")
+        return self._signed(cell)
 
     def _signed(self, cell: Cell) -> Decimal:
         figure, side = _without_side(cell)

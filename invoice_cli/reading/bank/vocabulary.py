@@ -23,7 +23,7 @@ _RANKS = {
     field: {word: rank for rank, line in enumerate(lines) for word in _listed(line)}
     for field, lines in _WORDS["headers"].items()
 }
-_REFERENCE_WORDS = frozenset(_listed(_WORDS["words"]["reference"]))
+_HEADER_WORDS = {notion: frozenset(_listed(entries)) for notion, entries in _WORDS["words"].items()}
 _CELLS = {meaning: tuple(_listed(entries)) for meaning, entries in _WORDS["cells"].items()}
 _MEANINGS = {word: meaning for meaning, listed in _CELLS.items() for word in listed}
 _OPENINGS = frozenset(word[:3] for word in _MEANINGS)
@@ -47,9 +47,9 @@ def _header_keys(header: str) -> tuple[str, ...]:
     return key(text), key(re.sub(r"\b(?:in|en|em) *$", "", bare)), key(bare), key(re.sub(r"\(.*\)", "", bare))
 
 
-def is_reference_header(header: str) -> bool:
+def has_word_for(notion: str, header: str) -> bool:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", written_header(header)[:_LONGEST])
-    return not _REFERENCE_WORDS.isdisjoint(words(spaced))
+    return not _HEADER_WORDS[notion].isdisjoint(words(spaced))
 
 
 def currency_in(text: str) -> str | None:

@@ -1,0 +1,105 @@
+"""Numbers and names, as payers and banks write them."""
+
+import pytest
+
+from tests.matching.cases import bill, deposit, verdict
+
+TWINS = [bill("FAC-2026-0042", 500), bill("FAC-2026-0043", 500), bill("FAC-2025-0041", 500)]
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "FAC-2026-0042", "fac20260042", "FAC 2026 0042", "Fac.2026/42", "FAC–2026–0042", "2026-0042", "20260042",
+        "0042", "42/2026", "42/26", "FAC-42", "Invoice no. 42", "Pago fra. 0042 del 03.09.2026", "RF18 0042",
+        "/EREF/FAC-2026-0042/REMI/thanks", "FAC-2026-0042, order 0043", "ＦＡＣ－２０２６－００４２",
+    ],
+)  # fmt: skip
+def test_a_mangled_number_tells_equal_invoices_apart(reference):
+    assert verdict(TWINS, deposit(500, "ACME CORP", reference)) == "certain FAC-2026-0042=500"
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "FAC-2026-00421", "FAC-2026-0042-7", "FAC-2026-0042B", "FAC-2025-0042", "FAC 2025 0042", "42/2025", "100429",
+        "X0042", "PO-0042", "order no 0042", "Kundennummer 0042", "77-0042", "EUR 42,00", "at 10:42", "2026",
+    ],
+)  # fmt: skip
+def test_digits_that_are_something_else_are_no_number(reference):
+    assert verdict(TWINS, deposit(500, "ACME CORP", reference)) == "unmatched"
+
+
+@pytest.mark.parametrize("reference", ["Rent 10/2026", "10", "week of 10 October"])
+def test_what_may_be_a_month_or_a_day_is_never_certain(reference):
+    books = [bill("FAC-2026-0010", 500), bill("FAC-2026-0011", 500)]
+    assert verdict(books, deposit(500, "ACME CORP", reference)) == "likely FAC-2026-0010=500"
+
+
+@pytest.mark.parametrize("reference", ["INV-1041/1042", "1041+1042", "inv1041inv1042", "INV-1041, 42", "1041 1042"])
+def test_a_list_of_numbers(reference):
+    books = [bill("INV-1041", 100), bill("INV-1042", 250), bill("INV-1043", 900)]
+    assert verdict(books, deposit(350, "ACME", reference)).endswith("INV-1041=100 INV-1042=250")
+
+
+def test_each_customer_may_have_its_own_series():
+    books = [bill(f"{letter * 3}-001", 500, f"{letter * 4} Ltd") for letter in "ABCDEFGHIJKLMNOPQRST"]
+    assert verdict(books, deposit(500, "J SMITH", "kkk 001")) == "certain KKK-001=500"
+    assert verdict(books, deposit(200, "MMMM LTD", "invoice 001")) == "certain MMM-001=200"
+
+
+def test_digits_in_a_name_are_no_number():
+    books = [bill("INV-054", 500, "Studio 054"), bill("INV-055", 500, "Studio 054")]
+    assert verdict(books, deposit(500, "", "Transfer from STUDIO 054")) == "unmatched"
+
+
+def test_a_number_in_the_payers_field_is_found():
+    assert verdict(TWINS, deposit(500, "ACME CORP FAC-2026-0043", "ACH CREDIT")) == "certain FAC-2026-0043=500"
+
+
+@pytest.mark.parametrize(
+    ("customer", "payer"),
+    [
+        ("Muñoz Reformas SL", "MUNOZ REFORMAS, S.L.U."),
+        ("Müller Bau GmbH & Co. KG", "MUELLER BAU GMBH + CO KG"),
+        ("Northpeak Inc", "NORTH PEAK INCORPORATED"),
+        ("Smith & Sons Ltd", "SMITH AND SONS LIMITED"),
+        ("O'Brien International", "OBRIEN INTL"),
+        ("Renate Richter", "RICHTER, RENATE"),
+        ("Blue Harbour Transportes SA", "BLUE HARBOUR TRANS"),
+        ("Panadería El Trigal", "TRANSFERENCIA DE PANADERIA EL TRIGAL CONCEPTO PAGO"),
+        ("Acme Corp", "ACME CORP 12 MAIN STREET"),
+        ("株式会社山田", "株式会社山田"),
+    ],
+)
+def test_a_name_as_banks_write_it(customer, payer):
+    books = [bill("INV-1", 480, customer), bill("INV-2", 480, "Someone Else")]
+    assert verdict(books, deposit(480, payer)) == verdict(books, deposit(480, "", payer)) == "certain INV-1=480"
+
+
+@pytest.mark.parametrize(
+    ("customer", "payer"),
+    [
+        ("Acme Corp", "ACME LOGISTICS"),
+        ("Acme Ltd", "ACME GMBH"),
+        ("John Smith", "J SMITH"),
+        ("John Smithson", "JOHN SMITH"),
+        ("Hostal García", "GARCIA"),
+        ("Kestrel Consulting", "KESTREL CONSLUTING"),
+    ],
+)
+def test_a_name_that_is_only_alike_is_never_certain(customer, payer):
+    assert verdict([bill("INV-1", 480, customer)], deposit(480, payer)) == "likely INV-1=480"
+
+
+def test_a_cut_name_that_fits_two_customers_is_neither():
+    books = [bill("INV-1", 480, "García Transportes"), bill("INV-2", 480, "García Transportes Norte")]
+    assert verdict(books, deposit(480, "GARCIA TRANSPORTES")) == "unmatched"
+    assert verdict(books, deposit(480, "GARCIA TRANSPORTES SL")) == "certain INV-1=480"
+
+
+def test_the_books_other_spellings_count():
+    spellings = {"Roadrunner Supplies": "Acme Corp"}
+    assert (
+        verdict([bill("INV-1", 480)], deposit(480, "ROADRUNNER SUPPLIES"), spellings=spellings) == "certain INV-1=480"
+    )

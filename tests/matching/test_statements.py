@@ -1,0 +1,213 @@
+import json
+import subprocess
+import sys
+from datetime import date, datetime
+
+import pytest
+
+from invoice_cli.errors import DataError
+from invoice_cli.reading.bank import read_statements
+from invoice_cli.reading.bank.settings import StatementSettings
+from tests.conftest import shared
+
+
+@pytest.fixture
+def read(file):
+    def entries(*contents, **settings):
+        paths = [file(content, f"statement-{index}") for index, content in enumerate(contents)]
+        return read_statements(paths, StatementSettings(**settings))
+
+    return entries
+
+
+def camt(*entries, account="DE02"):
+    return (
+        '<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.08"><BkToCstmrStmt><Stmt>'
+        f"<Acct><Id><IBAN>{account}</IBAN></Id></Acct>{''.join(entries)}</Stmt></BkToCstmrStmt></Document>"
+    )
+
+
+def camt_entry(amount, *details, side="CRDT", status="BOOK", more=""):
+    return (
+        f'<Ntry><Amt Ccy="EUR">{amount}</Amt><CdtDbtInd>{side}</CdtDbtInd><Sts><Cd>{status}</Cd></Sts>{more}'
+        f"<BookgDt><Dt>2026-10-15</Dt></BookgDt><NtryDtls>{''.join(details)}</NtryDtls></Ntry>"
+    )
+
+
+def camt_detail(amount, reference, currency="EUR"):
+    return (
+        f'<TxDtls><Amt Ccy="{currency}">{amount}</Amt><RltdPties><Dbtr><Pty><Nm>Müller</Nm></Pty></Dbtr></RltdPties>'
+        f"<RmtInf><Ustrd>{reference}</Ustrd></RmtInf></TxDtls>"
+    )
+
+
+def ofx(*transactions):
+    body = "".join(f"<STMTTRN>{transaction}</STMTTRN>" for transaction in transactions)
+    return f"OFXHEADER:100\n\n<OFX><STMTRS><CURDEF>EUR<BANKTRANLIST>{body}</BANKTRANLIST></STMTRS></OFX>"
+
+
+def mt940(*lines):
+    return "\n".join([":20:X", ":25:1/2", ":28C:1", ":60F:C261014EUR0,", *lines, ":62F:C261015EUR0,", "-\n"])
+
+
+OFX_CREDIT = "<TRNTYPE>CREDIT<DTPOSTED>20261015230000[-8:PST]<TRNAMT>1250.50<FITID>1<NAME>Müller<MEMO>INV-7"
+PLAIN = "Date,Payer,Reference,Amount\n2026-10-15,Müller,INV-7,1250.50\n"
+ONE_DEPOSIT = {
+    "signed": PLAIN + "2026-10-16,Shop,Paper,-20.00\n",
+    "in and out": "Date,Name,Memo,Paid out,Paid in\n15/10/2026,Müller,INV-7,,\"1,250.50\"\n16/10/2026,Shop,,20.00,\n",
+    "direction": "Datum;Naam / Omschrijving;Af Bij;Bedrag (EUR);Mededelingen\n20261015;Müller;Bij;1250,50;INV-7\n"
+    "20261016;Shop;Af;20,00;\n",
+    "direction by its values": "Date,Payer,Reference,Amount,Flow\n2026-10-15,Müller,INV-7,1250.50,CR\n"
+    "2026-10-16,Shop,,20.00,DR\n",
+    "side after the amount": "Date,Payer,Reference,Amount\n2026-10-15,Müller,INV-7,1250.50 CR\n2026-10-16,S,,20.00 DR\n",
+    "preamble and totals": "Cuenta;ES12 3456\nSaldo;9.000,00 EUR\n\nFecha;Ordenante;Concepto;Importe;Saldo\n"
+    "14/10/2026;;Saldo anterior;500,00;500,00\n15/10/2026;Müller;INV-7;1.250,50;1.750,50\n;;Total;1.250,50;\n",
+    "french": "Date opération;Date valeur;Tiers;Libellé;Débit;Crédit\n15/10/2026;16/10/2026;Müller;INV-7;;1 250,50\n",
+    "italian": "Data contabile;Ordinante;Causale;Uscite;Entrate\n15/10/2026;Müller;INV-7;;1.250,50\n",
+    "portuguese": "Data;Nome;Descrição;Valor\n15-10-2026;Müller;INV-7;1.250,50\n",
+    "pending": "Date,Payer,Reference,Amount,State\n2026-10-15,Müller,INV-7,1250.50,Completed\n,B,INV-8,5,Pending\n",
+    "camt": camt(camt_entry("1250.50", camt_detail("1400", "INV-7", "USD")), camt_entry("5", status="PDNG")),
+    "ofx": ofx(OFX_CREDIT, "<TRNTYPE>DEBIT<DTPOSTED>20261016<TRNAMT>20.00<FITID>2"),
+    "mt940": mt940(":61:2610151015CR1250,50NTRFNONREF", ":86:166?00GUTSCHRIFT?20SVWZ+IN", "V-7?32Müller"),
+}
+
+
+def money_in(entries):
+    return [entry.amount for entry in entries if entry.amount > 0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("layout", ONE_DEPOSIT)
+def test_every_layout_gives_the_same_deposit(read, layout, encoding):
+    [entry] = [entry for entry in read(ONE_DEPOSIT[layout].encode(encoding), currency="EUR") if entry.amount > 0]
+    found = (entry.date, entry.amount, entry.currency, entry.party, entry.reference, entry.is_return)
+    assert found == (date(2026, 10, 15), 125050, "EUR", "Müller", "INV-7", False)
+
+
+def test_a_workbook(tmp_path):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.active.append(["Exported by the bank"])
+    sheet = book.create_sheet("October")
+    for row in (["Account in GBP"], ["Date", "Details", "Amount"], [datetime(2026, 10, 3, 9), "ACME INV-7", 1250.5]):
+        sheet.append(row)
+    book.save(tmp_path / "statement.xlsx")
+    [entry] = read_statements([tmp_path / "statement.xlsx"], StatementSettings())
+    assert (entry.date, entry.amount, entry.currency) == (date(2026, 10, 3), 125050, "GBP")
+
+
+def test_a_file_with_no_header(read):
+    assert money_in(read("10/15/2026,250.00,ACME INV-7\n10/16/2026,-20.00,SHOP\n")) == [25000]
+
+
+def test_a_missing_currency_is_the_books_only_one_that_fits(read):
+    dollars = PLAIN.replace("1250.50", "$1250.50")
+    assert read(dollars, book_currencies=["EUR", "CAD"])[0].currency == "CAD"
+    assert read(PLAIN.replace(".50", ""), book_currencies=["JPY"])[0].amount == 1250
+    assert read(PLAIN, book_currencies=["EUR", "CAD"])[0].currency is None
+
+
+def test_a_batch_is_split_only_where_it_adds_up(read):
+    details = camt_detail("100", "INV-1"), camt_detail("50", "INV-2")
+    assert money_in(read(camt(camt_entry("150", *details)))) == [10000, 5000]
+    [whole] = read(camt(camt_entry("140", *details)))
+    assert (whole.amount, whole.reference) == (14000, "")
+
+
+@pytest.mark.parametrize(
+    ("content", "amount"),
+    [
+        (camt(camt_entry("5", side="DBIT", more="<RvslInd>true</RvslInd>")), -500),
+        (camt(camt_entry("5", "<TxDtls><RtrInf/></TxDtls>")), 500),
+        (mt940(":61:2610151015RC5,NTRFNONREF"), -500),
+        (mt940(":61:2610151015RD5,NTRFNONREF"), 500),
+        ("Date,Description,Amount\n2026-10-15,Returned payment INV-7,5\n", 500),
+        ("Date,Description,Amount\n2026-10-15,ACME chargeback,-5\n", -500),
+    ],
+)
+def test_returns_and_reversals_are_marked(read, content, amount):
+    assert [(entry.amount, entry.is_return) for entry in read(content)] == [(amount, True)]
+
+
+def test_a_tax_return_is_not_one(read):
+    entries = read("Date,Description,Amount\n2026-10-15,Tax return INV-7,5\n2026-10-15,VAT return,-5\n")
+    assert [entry.is_return for entry in entries] == [False, False]
+
+
+def test_mt940_wraps_inside_a_number_but_not_between_fields(read):
+    wrapped = mt940(":61:261015C5,NTRFNONREF", ":86:" + "x" * 55 + " INV-1", "042 paid", "today")
+    assert read(wrapped)[0].reference.endswith(" INV-1042 paid today")
+    assert read(mt940(":61:261015C5,NTRFNONREF", ":86:166?201041?211042?32A"))[0].reference == "1041 1042"
+
+
+def test_overlapping_statements_count_a_deposit_once(read):
+    twice = PLAIN + "2026-10-15,Müller,INV-7,1250.50\n"
+    assert len(read(twice)) == len(read(twice, PLAIN)) == len(read(PLAIN, twice, twice)) == 2
+    assert money_in(read(PLAIN, *(ONE_DEPOSIT[name] for name in ("camt", "ofx", "mt940")))) == [125050]
+
+
+def test_equal_deposits_that_something_tells_apart_all_count(read):
+    entry = camt_entry("5")
+    assert len(read(camt(entry), camt(entry, account="DE03"))) == 2
+    assert len(read(ofx(OFX_CREDIT), ofx(OFX_CREDIT.replace("<FITID>1", "<FITID>2")))) == 2
+    assert len(read(ofx(OFX_CREDIT), ofx(OFX_CREDIT.replace("INV-7", "INV-8")))) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('<!DOCTYPE d [<!ENTITY a "b">]>' + camt(), "entities"),
+        ('<!DOCTYPE d [<!ENTITY a "b">]><OFX></OFX>', "entities"),
+        ("<html><body>Please log in</body></html>", "not a CAMT.053 or OFX statement"),
+        (camt(camt_entry("5"))[:-20], "not a CAMT.053 or OFX statement"),
+        (camt(camt_entry("NaN")), "is not a number"),
+        (camt(camt_entry("9" * 30)), "more than 18 digits"),
+        (ofx(OFX_CREDIT)[:-10], "stops before its end"),
+        (ofx(OFX_CREDIT.replace("1250.50", "much")), "no readable date or amount"),
+        (mt940(":61:nonsense"), "cannot be read"),
+        (mt940(":61:261015C5,NTRFNONREF").partition(":62F")[0], "stops before its closing balance"),
+        ("%PDF-1.7", "a PDF"),
+        ("", "empty"),
+        ("Dear Sir,\nplease find enclosed.\n", "not a bank statement"),
+        ('{"INV-1": {"total_cents": 5}}', "not a bank statement"),
+        ("Invoice,Customer,Date,Amount\nINV-1,Acme,2026-10-15,5\n", "list of invoices"),
+        ("Ref,Name,Date,Due Date,Amount\nINV-1,Acme,2026-10-15,2026-11-15,5\n", "list of invoices"),
+        (PLAIN.replace("2026-10-15", "03/04/2026"), "--date-order dmy"),
+        (PLAIN.replace("1250.50", "1.250"), "--decimal comma"),
+        (PLAIN.replace("1250.50", "n/a"), "row 2: 'n/a' under 'Amount' is not an amount"),
+        (PLAIN.replace("2026-10-15", ""), "an amount but no date"),
+        (PLAIN.replace("Amount", "Kwota"), '--bank-column "amount=Kwota"'),
+        ("Date,Memo,Amount,Status\n2026-10-15,A,5,Thinking\n", "does not say whether the money has arrived"),
+        ("Date,Memo,Amount,Type\n2026-10-15,A,5,Debit\n2026-10-15,A,5,Other\n", "neither money in nor money out"),
+        ("Date,Memo,Amount,Balance\n2026-10-15,A,5,5\n2026-10-16,B,7,12\n2026-10-17,C,3,9\n", "some are money out"),
+    ],
+)
+def test_a_refusal_names_its_cause(read, content, words):
+    with pytest.raises(DataError) as refusal:
+        read(content)
+    assert words in str(refusal.value)
+
+
+def test_doubts_can_be_settled(read):
+    unclear = "Date,Payer,Reference,Kwota\n03/04/2026,Müller,INV-7,1.250\n"
+    [entry] = read(unclear, date_order="mdy", decimal="comma", columns={"Kwota": "amount"})
+    assert (entry.date, entry.amount) == (date(2026, 3, 4), 125000)
+
+
+def test_a_table_loads_no_other_formats_library(file):
+    script = "import sys; from invoice_cli.cli.app import execute; execute(sys.argv[1:]); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, "match", file(PLAIN)], capture_output=True, text=True)
+    loaded = set(done.stdout.split())
+    assert "invoice_cli.matching" in loaded and loaded.isdisjoint({"mt940", "bankfile", "defusedxml"})
+
+
+def test_real_statements_give_their_counted_money_in(invoice):
+    for answer in json.loads(shared("bank/answers.json").read_text(encoding="utf-8"))["files"]:
+        expected = answer["expected"]
+        ran = invoice("match", shared(f"bank/{answer['file']}"), "--json", "--currency", expected["currency"])
+        [total] = ran.json["totals"]
+        count = expected.get("credit_transactions_after_splitting", expected["credit_count"])
+        assert (total["currency"], total["count"], total["received"]) == (expected["currency"], count, expected["credit_sum"])
+        if "reversals" in expected:
+            assert "-" + total["reversed"] == expected["reversals"]["sum"]

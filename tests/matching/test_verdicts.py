@@ -1,0 +1,210 @@
+import pytest
+
+from invoice_cli.ledger.records import Instalment
+from invoice_cli.matching.combinations import adding_up_to
+from tests.matching.cases import bill, day, deposit, matched, verdict, verdicts
+
+BOOKS = [bill("INV-101", 1000), bill("INV-102", 740), bill("INV-103", 310), bill("INV-201", 625, "Beta Ltd")]
+RETAINERS = [bill(f"INV-10{month - 6}", 500, issued=f"0{month}-01") for month in (7, 8, 9)]
+
+
+@pytest.mark.parametrize(
+    ("amount", "payer", "reference", "expected"),
+    [
+        (1000, "ACME", "INV-101", "certain INV-101=1000"),
+        (1000, "A FRIEND", "INV-101", "certain INV-101=1000"),
+        (740, "ACME", "", "certain INV-102=740"),
+        (400, "ACME", "INV-101", "certain INV-101=400"),
+        (985, "ACME", "INV-101", "certain INV-101=985"),
+        (1020, "ACME", "INV-101", "certain INV-101=1000"),
+        (1740, "ACME", "INV-101 INV-102", "certain INV-101=1000 INV-102=740"),
+        (2050, "ACME", "", "certain INV-101=1000 INV-102=740 INV-103=310"),
+        (1000, "", "101", "certain INV-101=1000"),
+        (1000, "A FRIEND", "101", "likely INV-101=1000"),
+        (400, "A FRIEND", "INV-101", "likely INV-101=400"),
+        (400, "ACME", "101", "likely INV-101=400"),
+        (985, "ACME", "", "likely INV-101=985"),
+        (1310, "ACME", "", "likely INV-101=1000 INV-103=310"),
+        (1310, "ACME", "INV-101", "likely INV-101=1000 INV-103=310"),
+        (1720, "ACME", "INV-101 INV-102", "likely INV-101=1000 INV-102=720"),
+        (740, "ACME", "INV-101 INV-102", "likely INV-102=740"),
+        (9000, "ACME", "INV-101", "likely INV-101=1000"),
+        (740, "ACME", "INV-999", "likely INV-102=740"),
+        (740, "ACME", "INV-201", "likely INV-102=740"),
+        (625, "ACME", "INV-201", "likely INV-201=625"),
+        (200, "BETA", "", "likely INV-201=200"),
+        (625, "", "Mobile deposit", "likely INV-201=625"),
+        (740, "ACME", "less refund", "likely INV-102=740"),
+        (740, "ACME", "Tax return", "certain INV-102=740"),
+        (740, "ACME", "INV-101", "unmatched"),
+        (123, "ACME", "", "unmatched"),
+        (625, "A STRANGER", "", "unmatched"),
+        (625, "STRIPE", "payout 201", "unmatched"),
+    ],
+)
+def test_one_deposit(amount, payer, reference, expected):
+    assert verdict(BOOKS, deposit(amount, payer, reference)) == expected
+
+
+@pytest.mark.parametrize(
+    ("amount", "words"),
+    [(985, "15.00 short, which may be a bank fee"), (400, "leaves 600.00 open"), (1020, "20.00 more than is owed")],
+)
+def test_a_difference_is_shown(amount, words):
+    assert words in matched(BOOKS, deposit(amount, "ACME", "INV-101")).deposits[0].reason
+
+
+def test_equal_retainers_are_candidates():
+    [match] = matched(RETAINERS, deposit(500, "ACME")).deposits
+    assert (match.verdict, match.allocations) == ("unmatched", ())
+    assert [candidate.invoice for candidate in match.candidates] == RETAINERS
+
+
+def test_quoted_retainers_leave_one_for_the_last_deposit():
+    entries = [deposit(500, "ACME", text, on=f"10-0{i}") for i, text in enumerate(["", "INV-101", "INV-103"], 1)]
+    assert verdicts(RETAINERS, *entries) == [f"certain INV-10{number}=500" for number in (2, 1, 3)]
+
+
+@pytest.mark.parametrize("totals", [(300, 100, 200), (300, 600), (300, 900)])
+def test_another_reading_of_the_amount_prevents_certainty(totals):
+    books = [bill(f"INV-{number}", total) for number, total in enumerate(totals)]
+    assert verdict(books, deposit(300, "ACME")) == "likely INV-0=300"
+
+
+def test_two_parts_of_one_invoice_are_not_taken_for_another():
+    found = verdicts(BOOKS, deposit(740, "ACME", on="10-01"), deposit(260, "ACME"))
+    assert not any(line.startswith("certain") for line in found)
+
+
+def test_a_balance_is_paid_once():
+    twice = [deposit(1000, "ACME", "INV-101", on="10-01"), deposit(1000, "ACME", "INV-101")]
+    assert verdicts(BOOKS, *twice) == ["certain INV-101=1000", "unmatched"]
+    parts = [deposit(600, "ACME", "INV-101", on="10-01"), deposit(600, "ACME", "INV-101")]
+    assert verdicts(BOOKS, *parts) == ["certain INV-101=600", "certain INV-101=400"]
+    assert verdicts(BOOKS, deposit(625, "BETA"), deposit(625, "BETA")) == ["likely INV-201=625", "unmatched"]
+
+
+def test_a_quoted_number_outranks_an_earlier_guess():
+    entries = [deposit(625, "BETA", on="10-01"), deposit(625, "A FRIEND", "INV-201")]
+    assert verdicts(BOOKS, *entries) == ["unmatched", "certain INV-201=625"]
+
+
+def test_currencies_are_never_mixed():
+    [match] = matched(BOOKS, deposit(1000, "ACME", "INV-101", currency="USD")).deposits
+    assert (match.verdict, match.reason) == ("unmatched", "It quotes INV-101, which is in EUR.")
+    assert verdict(BOOKS, deposit(1000, "ACME", "INV-101", currency=None)) == "certain INV-101=1000"
+    assert verdict(BOOKS, deposit(400, "ACME", "INV-101", currency=None)) == "likely INV-101=400"
+
+
+def test_money_that_came_before_the_invoice():
+    assert verdict(BOOKS, deposit(1000, "ACME", "INV-101", on="08-01")) == "likely INV-101=1000"
+    assert verdict(BOOKS, deposit(1000, "ACME", on="08-29")) == "likely INV-101=1000"
+    assert verdict(BOOKS, deposit(1000, "ACME", on="08-01")) == "unmatched"
+
+
+@pytest.mark.parametrize(
+    ("details", "expected"),
+    [
+        ({"status": "void"}, "unmatched"),
+        ({"status": "draft"}, "unmatched"),
+        ({"type": "credit_note"}, "unmatched"),
+        ({"status": "uncollectible"}, "likely INV-1=500"),
+        ({"status": "partial", "paid": None}, "likely INV-1=500"),
+        ({"status": "paid", "paid": None}, "recorded INV-1=500"),
+        ({"paid": None}, "certain INV-1=500"),
+    ],
+)
+def test_the_invoices_state(details, expected):
+    assert verdict([bill("INV-1", 500, **details)], deposit(500, "ACME", "INV-1")) == expected
+
+
+def test_a_credit_note_or_an_instalment_explains_the_amount():
+    assert verdict([*BOOKS, bill("CN-1", 120, type="credit_note")], deposit(880, "ACME")) == "likely INV-101=880"
+    schedule = (Instalment(20000, day("10-01")), Instalment(70000, day("11-01")))
+    assert verdict([*BOOKS, bill("INV-104", 900, instalments=schedule)], deposit(200, "ACME")) == "likely INV-104=200"
+
+
+@pytest.mark.parametrize(
+    ("held", "entry", "expected"),
+    [
+        ({"payments": [("10-15", 1000)]}, deposit(1000, "ACME"), "recorded INV-1=1000"),
+        ({"payments": [("10-18", 1000)]}, deposit(1000, "", "Cheque"), "recorded INV-1=1000"),
+        ({"payments": [("11-20", 1000)]}, deposit(1000, "ACME", "INV-1"), "recorded INV-1=1000"),
+        ({"payments": [("10-15", 1000)]}, deposit(985, "ACME", "INV-1"), "recorded INV-1=985"),
+        ({"payments": [("10-15", 1000)]}, deposit(1200, "ACME", "INV-1"), "recorded INV-1=1000"),
+        ({"payments": [("09-05", 1000)]}, deposit(1000, "ACME", "INV-1"), "unmatched"),
+        ({"payments": [("10-14", 500)]}, deposit(500, "ACME", "INV-1"), "recorded INV-1=500"),
+        ({"payments": [("10-06", 500)]}, deposit(500, "ACME", "INV-1"), "likely INV-1=500"),
+        ({"payments": [("09-15", 500)]}, deposit(500, "ACME", "INV-1"), "certain INV-1=500"),
+        ({"payments": [("10-25", 700)]}, deposit(300, "ACME", "INV-1"), "likely INV-1=300"),
+        ({"payments": [("10-11", 1000), ("10-13", -1000)]}, deposit(1000, "ACME", "INV-1"), "certain INV-1=1000"),
+        ({"paid": 1000}, deposit(1000, "ACME"), "recorded INV-1=1000"),
+        ({"paid": 300}, deposit(300, "ACME", "INV-1"), "recorded INV-1=300"),
+        ({"paid": 300}, deposit(700, "ACME", "INV-1"), "certain INV-1=700"),
+        ({"paid": 300}, deposit(100, "ACME", "INV-1"), "likely INV-1=100"),
+        ({"paid": 500}, deposit(500, "ACME", "INV-1"), "likely INV-1=500"),
+    ],
+)
+def test_what_the_books_already_hold(held, entry, expected):
+    assert verdict([bill("INV-1", 1000, **held)], entry) == expected
+
+
+@pytest.mark.parametrize("held", [{"paid": 500}, {"payments": [("10-13", 500)]}])
+def test_one_payment_in_the_books_explains_one_deposit(held):
+    entries = [deposit(500, "ACME", "INV-1", on="10-13"), deposit(500, "ACME", "INV-1")]
+    assert verdicts([bill("INV-1", 1000, **held)], *entries) == ["recorded INV-1=500", "certain INV-1=500"]
+
+
+@pytest.mark.parametrize("held", [{"paid": 700}, {"payments": [("10-15", 700)]}])
+def test_one_sum_in_the_books_may_be_several_deposits(held):
+    entries = [deposit(300, "ACME", "INV-1", on="09-10"), deposit(400, "ACME", "INV-1")]
+    assert verdicts([bill("INV-1", 1000, **held)], *entries) == ["recorded INV-1=300", "recorded INV-1=400"]
+
+
+def test_a_deposit_entered_on_another_invoice_is_not_counted_again():
+    books = [bill("INV-1", 500, payments=[("10-15", 500)]), bill("INV-2", 500)]
+    assert verdict(books, deposit(500, "ACME")) == "recorded INV-1=500"
+    assert verdict(books, deposit(500, "ACME", "INV-2")) == "likely INV-2=500"
+
+
+def test_a_standing_order_with_an_old_reference():
+    books = [bill("INV-1", 500, payments=[("09-15", 500)]), bill("INV-2", 500, issued="10-01")]
+    assert verdict(books, deposit(500, "ACME", "INV-1")) == "likely INV-2=500"
+
+
+@pytest.mark.parametrize(
+    "reversal",
+    [
+        deposit(-1000, "", "RETURNED ITEM", on="10-17", is_return=True),
+        deposit(-1003, "ACME", "Rücklastschrift INV-101", on="10-17", is_return=True),
+        deposit(-1000, "ACME", "INV-101", on="10-17"),
+    ],
+)
+def test_a_reversal_undoes_its_deposit_but_not_the_next(reversal):
+    first, again = deposit(1000, "ACME", "INV-101"), deposit(1000, "ACME", "INV-101", on="10-20")
+    assert verdicts(BOOKS, first, reversal, again) == ["unmatched", "certain INV-101=1000"]
+    [shown] = matched(BOOKS, first, reversal, again).reversals
+    assert (shown.undoes, shown.invoices) == (first, (BOOKS[0],))
+
+
+def test_a_reversal_that_fits_two_deposits_leaves_neither_certain():
+    books = [bill("INV-1", 500), bill("INV-2", 500, "Beta Ltd")]
+    entries = [deposit(500, "ACME"), deposit(500, "BETA"), deposit(-500, on="10-17", is_return=True)]
+    assert verdicts(books, *entries) == ["likely INV-1=500", "likely INV-2=500"]
+
+
+def test_other_money_out_changes_nothing():
+    rent = deposit(-1000, "LANDLORD", "October", on="10-17")
+    assert verdicts(BOOKS, deposit(1000, "ACME", "INV-101"), rent) == ["certain INV-101=1000"]
+
+
+def test_returned_money_is_no_payment():
+    assert verdict(BOOKS, deposit(1000, "ACME", "INV-101", is_return=True)) == "unmatched"
+
+
+def test_the_search_for_sums_is_bounded():
+    amounts = [2**power for power in range(60)]
+    assert adding_up_to(1 + 4 + 16, amounts) == [(0, 2, 4)]
+    assert adding_up_to(2**59 + 1, amounts) == [(0, 59)]
+    assert adding_up_to(2**57 + 2**58 + 2**59, amounts) == [(57, 58, 59)]
+    assert adding_up_to(2**59 + 4 + 1, amounts) == []
