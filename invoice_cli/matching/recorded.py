@@ -20,6 +20,19 @@ def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     return _adding_up(clues.entry.amount, near)
 
 
+def overpaid_that_day(clues: Clues) -> Sequence[Payment]:
+    """The books closed the payer's quoted invoices on the deposit's day, and left its excess out."""
+    if clues.quotes_open_invoice():
+        return ()
+    own = filter(clues.is_payer_of, clues.quoted)
+    payments = [payment for one in own for payment in one.payments if payment.is_within(SAME_DAY, clues.entry)]
+    held = sum(payment.unclaimed for payment in payments)
+    if not 0 < held < clues.entry.amount:
+        return ()
+    others = [payment for payment in _entered_on(clues.entry.date, clues) if payment not in payments]
+    return payments + _adding_up(clues.entry.amount - held, others)
+
+
 def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     """Dated payments by the same customer: one of this amount, or one day's that add up to it."""
     deposit = clues.entry
@@ -54,8 +67,6 @@ def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
     held = sum(payment.unclaimed for payment in payments)
     if payments and deposit.amount > held and (rest := _on_hinted_invoices(clues, deposit.amount - held)):
         return payments + rest
-    if deposit.amount > held and any(payment.date == deposit.date for payment in payments):
-        return payments
     if not payments or (deposit.amount != held and equal_balances(clues)):
         return ()
     return payments if deposit.amount < held or is_close(deposit.amount, held) else ()

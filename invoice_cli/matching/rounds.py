@@ -19,7 +19,7 @@ from invoice_cli.matching.tolerances import USUAL_LAG
 class Rounds:
     def __init__(self, deposits: list[Clues], receivables: Receivables) -> None:
         self._receivables = receivables
-        self._waiting = dict.fromkeys(deposits)  # an ordered set
+        self._waiting = dict.fromkeys(sorted(deposits, key=_trust))  # an ordered set
         self._decided: dict[Clues, Match] = {}
         self._quotes = Counter(receivable for clues in deposits for receivable in clues.quoted)
         self._amounts_from: dict[tuple[str, ...], Counter[int]] = defaultdict(Counter)  # of those still waiting
@@ -31,21 +31,20 @@ class Rounds:
 
         That is also why matching again, with the certain payments in the books, finds nothing new.
         """
-        self._record_dated_payments()
         waiting_before = None
         while waiting_before != len(self._waiting):
             waiting_before = len(self._waiting)
-            self._record_other_payments()
+            self._record_what_the_books_hold()
             self._accept_certain()
         self._accept_the_rest()
         return self._decided
 
-    def _record_dated_payments(self) -> None:
-        for find in (recorded.on_named_invoices, recorded.on_payers_account):
-            for lag in (recorded.SAME_DAY, USUAL_LAG):
-                self._record_each(partial(find, lag=lag))
-
-    def _record_other_payments(self) -> None:
+    def _record_what_the_books_hold(self) -> None:
+        self._record_each(partial(recorded.on_named_invoices, lag=recorded.SAME_DAY))
+        self._record_each(recorded.overpaid_that_day)
+        self._record_each(partial(recorded.on_named_invoices, lag=USUAL_LAG))
+        self._record_each(partial(recorded.on_payers_account, lag=recorded.SAME_DAY))
+        self._record_each(partial(recorded.on_payers_account, lag=USUAL_LAG))
         self._record_sums()
         self._record_each(recorded.on_settled_invoices)
         self._record_each(recorded.with_nothing_open_to_fit)
@@ -63,7 +62,9 @@ class Rounds:
                 quoting[clues.quoted[0]].append(clues)
         for receivable, deposits in quoting.items():
             for payment in receivable.payments:
-                waiting = [clues for clues in deposits if clues in self._waiting]
+                waiting = sorted(
+                    (clues for clues in deposits if clues in self._waiting), key=lambda one: one.entry.date
+                )
                 for clues in recorded.in_one_sum(payment, waiting, self._receivables.statement_start):
                     self._record(clues, [payment])
 
@@ -81,7 +82,7 @@ class Rounds:
         self._finish(clues, Match(clues.entry, "recorded", reason, allocations))
 
     def _accept_certain(self) -> None:
-        for clues in sorted(self._waiting, key=_strength):
+        for clues in sorted(self._waiting, key=_is_not_quoted_exactly):
             proposal = self._propose(clues)
             if proposal.is_certain:
                 self._accept(clues, proposal, "certain")
@@ -89,7 +90,7 @@ class Rounds:
     def _accept_the_rest(self) -> None:
         """Exact amounts choose first. Nothing here is certain, as it may rest on an earlier guess."""
         for only_exact in (True, False):
-            for clues in sorted(self._waiting, key=_strength):
+            for clues in sorted(self._waiting, key=_is_not_quoted_exactly):
                 proposal = self._propose(clues)
                 if proposal.is_certain:
                     proposal.doubt = "That holds if the other likely matches do."
@@ -132,15 +133,17 @@ class Rounds:
             self._quotes[receivable] -= 1
 
 
-def _strength(clues: Clues) -> int:
-    """Lower is stronger. The sort is stable, so equals stay in order of date."""
+def _trust(clues: Clues) -> int:
+    """Lower goes first. Sorts are stable, so equals stay in order of date."""
     if clues.quoted:
-        is_exact = sum(receivable.balance for receivable in clues.quoted) == clues.entry.amount
-        is_from_payer = clues.is_payer_of(clues.quoted[0])
-        return (0 if is_exact else 2) + (0 if is_from_payer else 1)
+        return 0 if clues.is_payer_of(clues.quoted[0]) else 1
     if clues.payer.is_sure:
-        return 4
-    return 5 if clues.accounts or clues.hinted else 6
+        return 2
+    return 3 if clues.accounts or clues.hinted else 4
+
+
+def _is_not_quoted_exactly(clues: Clues) -> bool:
+    return sum(receivable.balance for receivable in clues.quoted) != clues.entry.amount
 
 
 def _is_exact(clues: Clues, proposal: Proposal) -> bool:

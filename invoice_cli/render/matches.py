@@ -4,6 +4,7 @@ import shutil
 import sys
 from typing import Any, NamedTuple
 
+from invoice_cli import language
 from invoice_cli.layout import WIDTH, column_widths, one_line, table_lines, table_width, text_width, tied, wrap
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.money import Money
@@ -200,7 +201,7 @@ def _shortened(text: str, width: int) -> str:
 
 
 def _amount(units: int, currency: str | None) -> str:
-    return tied(f"{Money(units, currency).decimal():,f} {currency or ''}".rstrip())
+    return tied(language.load("en").amount(Money(units, currency)))
 
 
 def _count(count: int, one: str, several: str) -> str:

@@ -54,12 +54,12 @@ OFX_CREDIT = "<TRNTYPE>CREDIT<DTPOSTED>20261015230000[-8:PST]<TRNAMT>1250.50<FIT
 PLAIN = "Date,Payer,Reference,Amount\n2026-10-15,Müller,INV-7,1250.50\n"
 ONE_DEPOSIT = {
     "signed": PLAIN + "2026-10-16,Shop,Paper,-20.00\n",
-    "in and out": "Date,Name,Memo,Paid out,Paid in\n15/10/2026,Müller,INV-7,,\"1,250.50\"\n16/10/2026,Shop,,20.00,\n",
+    "in and out": 'Date,Name,Memo,Paid out,Paid in\n15/10/2026,Müller,INV-7,,"1,250.50"\n16/10/2026,Shop,,20.00,\n',
     "direction": "Datum;Naam / Omschrijving;Af Bij;Bedrag (EUR);Mededelingen\n20261015;Müller;Bij;1250,50;INV-7\n"
     "20261016;Shop;Af;20,00;\n",
     "direction by its values": "Date,Payer,Reference,Amount,Flow\n2026-10-15,Müller,INV-7,1250.50,CR\n"
     "2026-10-16,Shop,,20.00,DR\n",
-    "side after the amount": "Date,Payer,Reference,Amount\n2026-10-15,Müller,INV-7,1250.50 CR\n2026-10-16,S,,20.00 DR\n",
+    "side after the amount": "Date,Payer,Reference,Amount\n2026-10-15,Müller,INV-7,1250.50 CR\n2026-10-16,S,,20 DR\n",
     "preamble and totals": "Cuenta;ES12 3456\nSaldo;9.000,00 EUR\n\nFecha;Ordenante;Concepto;Importe;Saldo\n"
     "14/10/2026;;Saldo anterior;500,00;500,00\n15/10/2026;Müller;INV-7;1.250,50;1.750,50\n;;Total;1.250,50;\n",
     "french": "Date opération;Date valeur;Tiers;Libellé;Débit;Crédit\n15/10/2026;16/10/2026;Müller;INV-7;;1 250,50\n",
@@ -208,6 +208,10 @@ def test_real_statements_give_their_counted_money_in(invoice):
         ran = invoice("match", shared(f"bank/{answer['file']}"), "--json", "--currency", expected["currency"])
         [total] = ran.json["totals"]
         count = expected.get("credit_transactions_after_splitting", expected["credit_count"])
-        assert (total["currency"], total["count"], total["received"]) == (expected["currency"], count, expected["credit_sum"])
+        assert (total["currency"], total["count"], total["received"]) == (
+            expected["currency"],
+            count,
+            expected["credit_sum"],
+        )
         if "reversals" in expected:
             assert "-" + total["reversed"] == expected["reversals"]["sum"]
