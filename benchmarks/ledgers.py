@@ -10,21 +10,29 @@ from benchmarks.timing import WORK
 HEADER = ["invoice_number", "customer", "status", "issue_date", "due_date", "currency", "total", "paid", "paid_date"]
 
 
-def ledger(size, suffix):
-    path = WORK / f"ledger-{size}.{suffix}"
+def ledger(size, suffix, customers=500):
+    path = WORK / f"{size}-by-{customers}.{suffix}"
     if not path.exists():
-        {"json": _write_store, "csv": _write_csv, "xlsx": _write_workbook}[suffix](path, _invoices(size))
+        {"json": _write_store, "csv": _write_csv, "xlsx": _write_workbook}[suffix](path, _invoices(size, customers))
     return path
 
 
-def _invoices(size):
+def many_payments(count):
+    path = WORK / f"payments-{count}.json"
+    payments = [{"date": f"2026-{n % 12 + 1:02}-01", "amount_cents": 1} for n in range(count)]
+    path.write_text(json.dumps({"A-1": {"total_cents": 2 * count, "currency": "EUR", "payments": payments}}))
+    return path
+
+
+def _invoices(size, customers):
     chance = random.Random(size)
     for number in range(size):
         status = chance.choices(["paid", "open", "partial", "draft", "void"], [60, 25, 10, 3, 2])[0]
         issued, total = date(2024, 1, 1) + timedelta(chance.randrange(1020)), chance.randrange(1000, 900_000)
         paid = {"paid": total, "partial": total // 3}.get(status, 0)
         paid_on = issued + timedelta(chance.randrange(70)) if paid else None
-        customer, currency = f"Customer {chance.randrange(500):03}", chance.choices(["EUR", "USD", "GBP"], [7, 2, 1])[0]
+        customer = f"Customer {chance.randrange(customers):04}"
+        currency = chance.choices(["EUR", "USD", "GBP"], [7, 2, 1])[0]
         yield f"INV-{number:07}", customer, status, issued, issued + timedelta(30), currency, total, paid, paid_on
 
 

@@ -10,6 +10,7 @@ from statistics import median
 HERE = Path(__file__).parent
 WORK = HERE / ".work"
 BIN = WORK / "venv" / "bin"
+INVOICE, PYTHON, PEERS = BIN / "invoice", BIN / "python", HERE / "peers"
 
 
 def run_once(command, expect=""):

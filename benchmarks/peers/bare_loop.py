@@ -3,13 +3,16 @@
 import json
 import sys
 
-import basic_tools
+from chosen import TOOLS
 
-ARGUMENTS = {
-    "get_invoice": {"invoice_number": {"type": "string"}},
-    "calculate_outstanding": {"total_cents": {"type": "integer"}, "paid_cents": {"type": "integer"}},
+TYPES = {str: {"type": "string"}, int: {"type": "integer"}, list[str]: {"type": "array", "items": {"type": "string"}}}
+SCHEMAS = {
+    name: {
+        "type": "object",
+        "properties": {a: TYPES[kind] for a, kind in tool.__annotations__.items() if a != "return"},
+    }
+    for name, tool in TOOLS.items()
 }
-SCHEMAS = {name: {"type": "object", "properties": properties} for name, properties in ARGUMENTS.items()}
 
 
 def openai(question):
@@ -23,7 +26,7 @@ def openai(question):
         if not (calls := [item for item in response.output if item.type == "function_call"]):
             return response.output_text
         for call in calls:
-            output = json.dumps(getattr(basic_tools, call.name)(**json.loads(call.arguments)))
+            output = json.dumps(TOOLS[call.name](**json.loads(call.arguments)))
             items.append({"type": "function_call_output", "call_id": call.call_id, "output": output})
 
 
@@ -39,7 +42,7 @@ def gemini(question):
         if not response.function_calls:
             return response.text
         parts = [
-            types.Part.from_function_response(name=call.name, response=getattr(basic_tools, call.name)(**call.args))
+            types.Part.from_function_response(name=call.name, response=TOOLS[call.name](**call.args))
             for call in response.function_calls
         ]
         contents += [response.candidates[0].content, types.Content(role="user", parts=parts)]

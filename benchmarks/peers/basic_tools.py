@@ -1,4 +1,4 @@
-"""The two tools that every peer is given."""
+"""The two tools of the first design: fetch an invoice, and subtract."""
 
 import json
 import os
@@ -7,10 +7,7 @@ import pathlib
 
 def get_invoice(invoice_number: str) -> dict:
     """Fetch one invoice."""
-    invoice = json.loads(pathlib.Path(os.environ["PEER_STORE"]).read_bytes())[invoice_number]
-    if os.environ.get("PEER_GIVES_BALANCE"):
-        invoice["outstanding"] = calculate_outstanding(invoice["total_cents"], invoice["paid_cents"])["outstanding"]
-    return invoice
+    return json.loads(pathlib.Path(os.environ["PEER_STORE"]).read_bytes())[invoice_number]
 
 
 def calculate_outstanding(total_cents: int, paid_cents: int) -> dict:

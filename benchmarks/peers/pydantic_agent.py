@@ -1,7 +1,7 @@
 import os
 import sys
 
-from basic_tools import calculate_outstanding, get_invoice
+from chosen import TOOLS
 from pydantic_ai import Agent
 
 if sys.argv[1] == "openai":
@@ -16,4 +16,4 @@ else:
     provider = GoogleProvider(api_key="none", base_url=os.environ["GOOGLE_GEMINI_BASE_URL"])
     model = GoogleModel("gemini-3.5-flash-lite", provider=provider)
 
-print(Agent(model, tools=[get_invoice, calculate_outstanding]).run_sync(sys.argv[2]).output)
+print(Agent(model, tools=list(TOOLS.values())).run_sync(sys.argv[2]).output)

@@ -52,9 +52,8 @@ def _not_found(page: Page, error: ToolError) -> str:
 
 def _suggestion(page: Page, error: ToolError) -> str:
     facts = error.facts
-    if numbers := facts.get("near_matches"):
-        return page.say("error.did_you_mean", list=listed_numbers(page, numbers, len(numbers)))
     names = [one_line(name) for name in facts.get("candidates") or facts.get("currencies") or () if name]
+    names += [page.cite({"invoice_number": number}, "invoice_number") for number in facts.get("near_matches", ())]
     if not names:
         return ""
     count = facts.get("matched", len(names))

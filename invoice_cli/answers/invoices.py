@@ -119,7 +119,9 @@ def _table(page: Page, result: InvoiceList, measure: str) -> Table:
         has_mixed_states = not all(row.outstanding for row in rows)
         day = "issue_date" if result.sort in ("oldest", "newest") else "due_date"
         columns, amount = [day, *(["total"] if by_total else [])], "outstanding"
-        extras = ["status" if has_mixed_states else "days_overdue", "days_overdue", "overdue", "chasing", "total"]
+        has_part_payments = any(row.paid or row.credited for row in rows)
+        extras = [*(["status"] if has_mixed_states else []), "days_overdue", "overdue", "chasing"]
+        extras += ["total"] if has_part_payments else []
     elif measure == "collected":
         columns, amount, extras = ["last_payment_date"], "collected", ["outstanding"]
     else:
@@ -141,9 +143,12 @@ def _write_totals(page: Page, result: InvoiceList, measure: str) -> None:
         fields.append("outstanding")
     if not states:  # they are among the rows, but in no other total
         fields += ["draft_total", "void_total"]
-    page.totals(result.totals, *dict.fromkeys(fields))
+    if result.matched > 1:
+        page.totals(result.totals, *dict.fromkeys(fields))
     if measure == "outstanding":
-        if any(row.overdue and row.outstanding and row.overdue.units != row.outstanding.units for row in result.totals):
+        if result.matched > 1 and any(
+            row.overdue and row.outstanding and row.overdue.units != row.outstanding.units for row in result.totals
+        ):
             page.totals(result.totals, "overdue")
         page.totals(result.totals, *BALANCE_NOTES)
     write_unknown(page, result.totals)

@@ -36,9 +36,10 @@ def _filters(page: Page, filters: Scope) -> Iterator[str]:
     for name in ("issued", "due", "paid", "period"):
         if span := getattr(filters, name):
             yield page.say(f"scope.{name}", when=during(page, span))
-    for name in _BOUNDS:
-        if getattr(filters, name) is not UNSET:
-            yield page.say(f"scope.{name}", filters)
+    bounds = [name for name in _BOUNDS if getattr(filters, name) is not UNSET]
+    if "min_outstanding" in bounds and filters.min_outstanding == filters.max_outstanding:
+        bounds = [*(name for name in bounds if not name.endswith("outstanding")), "exactly_outstanding"]
+    yield from (page.say(f"scope.{name}", filters) for name in bounds)
 
 
 def during(page: Page, span: Span) -> str:

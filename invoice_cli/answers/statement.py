@@ -44,7 +44,8 @@ def _write_payments(page: Page, result: Account, scope: str) -> None:
     if result.filters.customer and paying and all(totals.last_payment_date for totals in paying):
         last = max(paying, key=lambda totals: str(totals.last_payment_date))
         latest = page.labelled("last_payment_date", page.cite(last, "last_payment_date")) + "."
-    page.write(page.say("summary.single", measure=page.label("collected"), scope=scope, value=received), latest)
+    whole = page.say("summary.single", measure=page.label("collected"), scope=scope, value=received)
+    page.write(*((whole, latest) if result.filters.period else (latest, whole)))
     names = [] if result.filters.customer else ["customer"]
     table = Table(page, ["date", *names, "invoice_number", "collected"], [], "collected", name_column="customer")
     for line in result.entries:

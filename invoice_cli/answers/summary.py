@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from invoice_cli.answers.page import Page, value_in
 from invoice_cli.answers.scope import during, scope_of, write_cut
 from invoice_cli.answers.tables import Table, write_fields
-from invoice_cli.answers.totals import has_credit, write_balance_notes, write_unknown
+from invoice_cli.answers.totals import has_credit, leader, write_balance_notes, write_unknown
 from invoice_cli.ledger.money import Money
 from invoice_cli.tools.comparison import Change
 from invoice_cli.tools.grouping import CashRow
@@ -25,6 +25,8 @@ _BESIDE = {
     "paid": ("invoiced", "outstanding"),
     "collected": ("payment_count", "collected_less_credit_notes"),
     "tax": ("base", "withholding", "invoiced", "tax_less_credit_notes", "base_less_credit_notes"),
+    "base": ("tax", "withholding", "invoiced", "base_less_credit_notes"),
+    "withholding": ("base", "tax", "withholding_less_credit_notes"),
     "average_days_to_pay": ("average_days_late", "settled_count", "weighted_days_to_pay"),
     "average_days_late": ("average_days_to_pay", "settled_count"),
     "dso": ("dso_receivables", "dso_invoiced"),
@@ -103,15 +105,24 @@ def _write_one_currency(page: Page, result: Summary, row: TotalsRow) -> None:
         page.write(page.say("summary.owes", row, customer=page.cite(result.filters, "customer"), scope=scope))
         beside.remove("open_count")
     else:
-        value = page.cite(row, measure) if value_in(row, measure) is not None else page.word("word.not_in_books")
-        if not isinstance(value_in(row, measure), Money) and row.currency and not result.filters.currency:
-            value += f" ({page.cite(row, 'currency')})"
+        value = _value_in_words(page, result, row)
         page.write(page.say("summary.single", measure=page.label(measure), scope=_scope(page, result), value=value))
+    if measure == "outstanding" and row.overdue_percent == 100 and "overdue_percent" in beside:
+        beside.remove("overdue_percent")
     if measure in ("outstanding", "overdue"):
         beside += ["disputed", "unapplied_credit"]
     if measure == "outstanding" and has_credit(row):
         beside += ["overpaid", "net"]
     write_fields(page, row, beside)
+
+
+def _value_in_words(page: Page, result: Summary, row: TotalsRow) -> str:
+    value = value_in(row, result.measure)
+    if value is None:
+        return page.word("word.not_in_books")
+    if isinstance(value, Money) or result.filters.currency or not row.currency:
+        return page.cite(row, result.measure)
+    return f"{page.cite(row, result.measure)} ({page.say('scope.currency', row)})"
 
 
 def _write_groups(page: Page, result: Summary, group_by: str) -> None:
@@ -128,7 +139,9 @@ def _write_groups(page: Page, result: Summary, group_by: str) -> None:
     columns = dict.fromkeys([name, *([] if is_money else ["currency"]), main, measure])
     beside = [field for field in _beside(result) if not field.endswith(("_percent", "_less_credit_notes"))]
     extras = [*([_SHARES[measure]] if measure in _SHARES and name == "customer" else []), *beside]
-    table = Table(page, list(columns), extras, main, bars=main if result.grouped_on and is_money else "")
+    table = Table(
+        page, list(columns), extras, main, bars=main if result.grouped_on and is_money and not result.sort else ""
+    )
     for totals in result.totals:
         own = [row for row in rows if row.currency == totals.currency]
         for row in own:
@@ -162,19 +175,11 @@ def _group_title(page: Page, result: Summary, group_by: str) -> str:
 
 
 def _leader(page: Page, result: Summary, rows: list[TotalsRow | CashRow], name: str) -> str:
-    """Who comes first in the main currency, unless that is shared or an unknown might come before it."""
     if not result.sort or result.filters.customer or name == "state":
         return ""
-    sizes = [value_in(row, result.sort) for row in rows if row.currency == rows[0].currency]
-    is_unknown = any(value_in(totals, result.sort) is None for totals in result.totals[:1])
-    if is_unknown or value_in(rows[0], name) is None or (len(sizes) > 1 and str(sizes[0]) == str(sizes[1])):
+    if value_in(result.totals[0], result.sort) is None:  # what is unknown might come first
         return ""
-    end = "lowest" if result.lowest_first else "highest"
-    key = f"summary.owes_{end}" if (result.sort, name) == ("outstanding", "customer") else f"summary.{end}"
-    has_rivals = len({row.currency for row in rows}) > 1
-    among = " " + page.say("scope.currency", rows[0]) if has_rivals and rows[0].currency else ""
-    who, value = page.cite(rows[0], name), page.cite(rows[0], result.sort)
-    return page.say(key, measure=page.label(result.sort), name=who, value=value, among=among)
+    return leader(page, rows, name, result.sort, is_lowest=bool(result.lowest_first))
 
 
 def _write_changes(page: Page, result: Summary, changes: list[Change]) -> None:

@@ -53,6 +53,7 @@ class AgedRow(Row, kw_only=True):
 
 
 class AgedDebt(Scoped, kw_only=True):
+    limit: int | UnsetType
     matched: int
     truncated: bool
     totals: list[AgedRow]
@@ -64,7 +65,7 @@ class AgedDebt(Scoped, kw_only=True):
 
 @tool(example="as_of=2026-09-30")
 def aging(books: OpenBooks, args: Aging) -> AgedDebt:
-    """Who owes what, largest first, by days past due, with credit and net."""
+    """Who owes most and how late: balances by customer, largest first."""
     chosen = select(books, Filters(customer=args.customer), books.day(args.as_of))
     totals, customers, matched = [], [], 0
     for currency, members, _ in chosen.currencies():
@@ -74,8 +75,14 @@ def aging(books: OpenBooks, args: Aging) -> AgedDebt:
         names = sorted(groups, key=lambda name: (-sum(p.outstanding or 0 for p in groups[name]), name or ""))
         matched += len(names)
         customers += [_row(name, currency, groups[name]) for name in names[: books.rows(args.limit)]]
-    truncated = len(customers) < matched
-    return AgedDebt(**chosen.context(), matched=matched, truncated=truncated, totals=totals, customers=customers)
+    return AgedDebt(
+        **chosen.context(),
+        limit=args.limit or UNSET,
+        matched=matched,
+        truncated=len(customers) < matched,
+        totals=totals,
+        customers=customers,
+    )
 
 
 def _moves_the_net(position: Position) -> bool:

@@ -46,7 +46,7 @@ class Filters(Arguments, kw_only=True):
     paid: Text | None = None
     min_days_overdue: int | None = None
     max_days_overdue: int | None = None
-    min_outstanding: Annotated[Decimal | None, Meta(description="Inclusive")] = None
+    min_outstanding: Annotated[Decimal | None, Meta(description="As 1000.00, inclusive")] = None
     max_outstanding: Decimal | None = None
     min_total: Decimal | None = None
     max_total: Decimal | None = None

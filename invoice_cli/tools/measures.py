@@ -9,7 +9,7 @@ from invoice_cli.ledger.totals import Totals
 Ranking = Literal[
     "outstanding", "overdue", "net", "invoiced", "collected", "count", "average_invoice", "days_to_pay", "days_late"
 ]
-Measure = Literal[Ranking, "tax", "dso", "disputed", "written_off"]
+Measure = Literal[Ranking, "base", "tax", "withholding", "dso", "disputed", "written_off"]
 
 _AVERAGES = {"days_to_pay": "average_days_to_pay", "days_late": "average_days_late"}
 # Invoices in these states have nothing outstanding, so another field says how much they come to.

@@ -24,7 +24,7 @@ from invoice_cli.tools.totals import TotalsRow, add_cash, totals_row
 class Summarize(Filters, kw_only=True):
     measure: Measure | None = None
     group_by: GroupBy | None = None
-    sort: Annotated[Ranking | None, Meta(description="Ranks periods too")] = None
+    sort: Annotated[Ranking | None, Meta(description="To rank periods")] = None
     lowest_first: bool | None = None
     compare_with: Text | None = None
     as_of: Text | None = None
@@ -68,7 +68,7 @@ class Summary(Scoped, kw_only=True):
     rarely_needed=("numbers", "max_days_overdue", "min_outstanding", "max_outstanding", "min_total", "max_total"),
 )
 def summarize(books: OpenBooks, args: Summarize) -> Summary:
-    """Totals, optionally grouped or compared. invoiced: with tax, less withholding, before credit notes.
+    """Totals, optionally grouped or compared. invoiced: with tax, less withholding; no drafts, voids or credit notes.
     base: before tax. net: outstanding less credit and overpayments. paid: to date. collected: cash in the paid
     period."""
     chosen = select(books, args, books.day(args.as_of))

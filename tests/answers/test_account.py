@@ -21,7 +21,10 @@ from tests.test_ledger_properties import ledgers
 
 CALLS = [
     *dict.fromkeys(words for case in MONTH for words, *_ in case.checks),
-    *(f"summarize measure={m}" for m in "outstanding overdue net invoiced collected count tax dso disputed".split()),
+    *(
+        f"summarize measure={m}"
+        for m in "outstanding overdue net invoiced collected count base tax withholding dso".split()
+    ),
     *(f"summarize group_by={by}" for by in "customer month quarter year state due_week tax_rate".split()),
     *(f"summarize customer=Acme measure={m}" for m in "average_invoice days_to_pay days_late written_off".split()),
     *(f"list_invoices state={state}" for state in "open not_due paid void credit_note disputed".split()),
