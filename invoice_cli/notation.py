@@ -22,23 +22,6 @@ def number_readings(text: str) -> dict[str, Decimal]:
     return readings
 
 
-# English, Spanish, French, German, Italian, Portuguese, Dutch and Catalan, without case or accents.
-_MONTH_NAMES = (
-    "january enero janvier januar janner gennaio janeiro januari gener jan ene janv gen",
-    "february febrero fevrier februar febbraio fevereiro februari febrer feb fevr fev febr",
-    "march marzo mars marz marco maart marc mar mrz mrt",
-    "april abril avril aprile apr abr avr",
-    "may mayo mai maggio maio mei maig mag",
-    "june junio juin juni giugno junho juny jun giu",
-    "july julio juillet juli luglio julho juliol jul juil lug",
-    "august agosto aout augustus agost aug ago ag",
-    "september septiembre setiembre septembre settembre setembro setembre sep sept set",
-    "october octubre octobre oktober ottobre outubro oct okt ott out",
-    "november noviembre novembre novembro nov",
-    "december diciembre decembre dezember dicembre dezembro desembre dec dic dez des",
-)
-MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-
 _MONTH_LOCALES = ("en", "es", "fr", "de", "pt", "it", "nl", "ca", "es_PE", "de_AT")
 
 

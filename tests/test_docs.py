@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from invoice_cli.reading.vocabulary import HEADERS
+from invoice_cli.reading.fields import CHOOSABLE_FIELDS
 from tests.conftest import ANSWER, ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
@@ -87,7 +87,7 @@ def test_the_json_examples(tool):
 
 
 def test_every_field_is_listed():
-    assert all(f"`{field}`" in PAGES["data-files.md"] for field in HEADERS)
+    assert all(f"`{field}`" in PAGES["data-files.md"] for field in CHOOSABLE_FIELDS)
 
 
 def test_imports_run_one_way():

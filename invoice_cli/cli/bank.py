@@ -43,9 +43,9 @@ def match_statements(paths: list[str], workspace: "Workspace") -> "Matches":
     from invoice_cli.reading.bank.settings import StatementSettings
 
     ledger = workspace.books().ledger
-    source = workspace.source
+    choices = workspace.source.choices
     columns = _chosen_columns(workspace.settings)
-    settings = StatementSettings(source.currency, source.date_order, source.decimal, columns, ledger.currencies)
+    settings = StatementSettings(choices.currency, choices.date_order, choices.decimal, columns, ledger.currencies)
     return match_deposits(read_statements([Path(path) for path in paths], settings), ledger)
 
 

@@ -1,32 +1,55 @@
-"""Which books to read, how, and for which day."""
+"""Which books to read, how, and for which day. Flags and variables come before invoice.toml."""
 
+import os
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from invoice_cli.cli.settings import Settings, one_of
+from invoice_cli.cli.settings import Settings
 from invoice_cli.errors import UsageError
-from invoice_cli.notation import is_currency_code
 from invoice_cli.reading import SAMPLE, Source
+from invoice_cli.reading.choices import SINGLE_OPTIONS, Choices
 from invoice_cli.text import excerpt
+
+SETTINGS_FILE = Path("invoice.toml")
+_PAIR_EXAMPLES = {"column": "total=Amount", "status": "Chased=open", "answer": "prefer=newest"}
+Repeatable = list[str] | None
 
 
 def book_options(
-    data: Annotated[str | None, Option(metavar="FILE", help="Your invoices: JSON, CSV, TSV or XLSX.")] = None,
+    data: Annotated[
+        Repeatable, Option(metavar="PATH", help="Your books: a file, a folder or an invoice.toml. Repeatable.")
+    ] = None,
     today: Annotated[str | None, Option(metavar="DATE", help="The day to answer for, as 2026-12-31.")] = None,
-    currency: Annotated[str | None, Option(metavar="CODE", help="The currency of a file that names none.")] = None,
+    currency: Annotated[str | None, Option(metavar="CODE", help="The currency of amounts that name none.")] = None,
     date_order: Annotated[
-        str | None, Option(metavar="dmy|mdy", help="How to read 03/04/2026.", autocompletion=lambda: ["dmy", "mdy"])
+        str | None,
+        Option(metavar="dmy|mdy|ymd", help="How to read 03/04/26.", autocompletion=lambda: ["dmy", "mdy", "ymd"]),
     ] = None,
     decimal: Annotated[
         str | None, Option(metavar="point|comma", help="How to read 1.234.", autocompletion=lambda: ["point", "comma"])
     ] = None,
     column: Annotated[
-        list[str] | None, Option(metavar="FIELD=HEADER", help="Which column holds a field. Repeatable.")
+        Repeatable, Option(metavar="FIELD=HEADER", help="Which column holds a field. Repeatable.")
     ] = None,
-    sheet: Annotated[str | None, Option(metavar="NAME", help="Which sheet of a workbook to read.")] = None,
+    status: Annotated[Repeatable, Option(metavar="WORD=MEANING", help="What a status word means. Repeatable.")] = None,
+    sheet: Annotated[Repeatable, Option(metavar="NAME", help="Read only this sheet. Repeatable.")] = None,
+    terms: Annotated[str | None, Option(metavar="DAYS", help="Days to pay, where the books give no due date.")] = None,
+    payments: Annotated[
+        str | None,
+        Option(
+            metavar="all|extra",
+            help="Whether a payments table is the whole record, or adds to the invoices' own.",
+            autocompletion=lambda: ["all", "extra"],
+        ),
+    ] = None,
+    answer: Annotated[
+        Repeatable, Option(metavar="QUESTION=ANSWER", help="Settle any other doubt, as it says. Repeatable.")
+    ] = None,
     env_file: Annotated[
         str | None, Option(metavar="FILE", help="Read settings from this file, not ./.env, and trust its base URL.")
     ] = None,
@@ -35,40 +58,82 @@ def book_options(
 
 
 def source(settings: Settings) -> Source:
-    pairs = settings.flags.get("column") or (settings.get("column", str) or "").split(";")
-    return Source(
-        path=settings.get("data", _path) or SAMPLE,
-        currency=settings.get("currency", _currency),
-        date_order=settings.get("date_order", one_of("dmy", "mdy")),
-        decimal=settings.get("decimal", one_of("point", "comma")),
-        columns=_columns(pairs),
-        sheet=settings.get("sheet", str),
-    )
+    paths = [path for path in _named_paths(settings) if not _is_settings_file(path)]
+    choices = Choices()
+    if file := settings_file(settings):
+        from invoice_cli.reading.settings_file import read_settings
+
+        saved = read_settings(file)
+        if paths and file not in _named_paths(settings):
+            # Sheets were chosen for the saved books. The rest says how this user's words are meant.
+            choices = saved.choices if tuple(paths) == saved.paths else replace(saved.choices, sheets=())
+        else:
+            choices, paths = saved.choices, [*saved.paths, *paths]
+        if not paths and file != SETTINGS_FILE:
+            raise UsageError(f"{file} names no books.", 'Add data = ["invoices.csv"], or run `invoice setup`.')
+    headers = tuple(header for _, header in _pairs(settings, "column") if header)
+    return Source(tuple(paths) or (SAMPLE,), _with_flags(choices, settings), headers)
 
 
 def settings_file(settings: Settings) -> Path | None:
     """The invoice.toml in force."""
-    named = settings.get("data", _path)
-    if named and named.suffix == ".toml":
-        return named
-    return Path("invoice.toml") if Path("invoice.toml").is_file() else None
+    named = list(filter(_is_settings_file, _named_paths(settings)))
+    if len(named) > 1:
+        raise UsageError("--data can name only one settings file.")
+    if named:
+        return named[0]
+    return SETTINGS_FILE if SETTINGS_FILE.is_file() else None
 
 
 def today(settings: Settings) -> date:
     return settings.get("today", _date) or date.today()
 
 
-def _path(text: str) -> Path:
+def _is_settings_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def _named_paths(settings: Settings) -> list[Path]:
+    variable = settings.lookup("INVOICE_CLI_DATA") or ""
+    separator = "\0" if os.path.lexists(variable) else os.pathsep
     try:
-        return Path(text).expanduser()
+        return [Path(text).expanduser() for text in _repeated(settings, "data", separator)]
     except RuntimeError:
-        raise ValueError("There is no such home folder.") from None
+        raise UsageError("--data names a home folder that does not exist.") from None
 
 
-def _currency(text: str) -> str:
-    if not is_currency_code(text.upper()):
-        raise ValueError("Give a code such as EUR.")
-    return text.upper()
+def _repeated(settings: Settings, option: str, separator: str = ";") -> list[str]:
+    if flags := settings.flags.get(option):
+        if not all(map(str.strip, flags)):
+            raise UsageError(f"--{option} has no value.")
+        return [flag.strip() for flag in flags]
+    variable = settings.lookup(f"INVOICE_CLI_{option.upper()}") or ""
+    return [text.strip() for text in variable.split(separator) if text.strip()]
+
+
+def _pairs(settings: Settings, option: str) -> list[tuple[str, str]]:
+    pairs = []
+    for text in _repeated(settings, option):
+        # The user's own text may hold an `=`. In --column it comes second, and in the others first.
+        name, equals, value = text.partition("=") if option == "column" else text.rpartition("=")
+        if not equals:
+            raise UsageError(f"--{option} cannot be {excerpt(text)!r}.", f'Write it as "{_PAIR_EXAMPLES[option]}".')
+        pairs.append((name.strip(), value.strip()))
+    return pairs
+
+
+def _with_flags(choices: Choices, settings: Settings) -> Choices:
+    for option in SINGLE_OPTIONS:
+        choices = settings.get(option.replace("-", "_"), partial(choices.with_option, option)) or choices
+    if sheets := _repeated(settings, "sheet"):
+        choices = replace(choices, sheets=tuple(sheets))
+    for option in _PAIR_EXAMPLES:
+        for name, value in _pairs(settings, option):
+            try:
+                choices = choices.with_option(option, value, name)
+            except ValueError as error:
+                raise UsageError(f"--{option} cannot be {excerpt(f'{name}={value}')!r}.", str(error)) from None
+    return choices
 
 
 def _date(text: str) -> date:
@@ -76,15 +141,3 @@ def _date(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise ValueError("Write it as 2026-12-31.") from None
-
-
-def _columns(pairs: list[str]) -> dict[str, str]:
-    """Any number of columns can be ignored; their headers are kept one to a line."""
-    columns: dict[str, str] = {}
-    for pair in filter(str.strip, pairs):
-        name, equals, header = (part.strip() for part in pair.partition("="))
-        if not equals:
-            raise UsageError(f"--column cannot be {excerpt(pair)!r}.", 'Write it as --column "total=Amount".')
-        name = name.lower()
-        columns[name] = f"{columns.get(name, '')}\n{header}" if name == "ignore" else header
-    return columns

@@ -32,8 +32,18 @@ class Written(NamedTuple):
     def is_ambiguous(self) -> bool:
         return len(set(self.readings.values())) > 1
 
+    def value(self, decimal: str | None) -> Decimal:
+        """The decimal mark is needed only where the amount could be either."""
+        if decimal in self.readings:
+            return self.readings[decimal]
+        if self.is_ambiguous:
+            raise CellError(f"could be {' or '.join(f'{value:f}' for value in self.readings.values())}")
+        return next(iter(self.readings.values()))
+
 
 def parse_amount(cell: Cell) -> Written:
+    if isinstance(cell, Number) and abs(cell.value.adjusted()) > _LONGEST:
+        raise CellError("is not an amount")
     if isinstance(cell, Number):
         return Written({"point": cell.value, "comma": cell.value})
     text = read_text(cell)
@@ -77,9 +87,7 @@ def read_amount(cell: Cell, decimal: str | None) -> Decimal | None:
     written = parse_amount(cell)
     if decimal and decimal not in written.readings:
         raise CellError(f"does not fit --decimal {decimal}")
-    if written.is_ambiguous and not decimal:
-        raise CellError(f"could be {' or '.join(f'{value:f}' for value in written.readings.values())}")
-    return written.readings[decimal] if decimal else next(iter(written.readings.values()))
+    return written.value(decimal)
 
 
 def to_units(value: Decimal, digits: int) -> int:

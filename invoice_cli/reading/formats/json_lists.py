@@ -51,6 +51,23 @@ def read_json(text: str, file: str) -> list[Table]:
     return [_as_table(file, name, found) for name, found in lists.items()]
 
 
+def nested_table(parent: Table, column: Column) -> tuple[Table, list[int]]:
+    """The lists in a column as one table. Each of its rows takes its parent's number, and is given its position."""
+    found, parents = _List(), []
+    for row, cell in enumerate(column.cells):
+        if not cell:
+            continue
+        records = cell.items if isinstance(cell, Nested) else None
+        if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+            raise DataError(f"{parent.row_place(row)}: {column.header} is not a list of objects.")
+        found.records += records
+        parents += [row] * len(records)
+    found.keys = [""] * len(parents)
+    table = _as_table(parent.file, column.header, found)
+    table.row_numbers = [parent.row_numbers[row] for row in parents]
+    return table, parents
+
+
 def pairs_of(value: dict[str, Any]) -> Iterable[tuple[str, Any]]:
     return value.pairs if isinstance(value, _Repeats) else value.items()
 
@@ -163,11 +180,13 @@ def _with_shared_currency(records: list[Any], around: list[dict[str, Any]]) -> l
 
 
 def _page(around: list[dict[str, Any]], record_count: int) -> Page:
-    facts = {_plain_name(key): value for outer in around for key, value in outer.items()}
-    for envelope in [value for name, value in facts.items() if name in _ENVELOPES and isinstance(value, dict)]:
-        facts |= {_plain_name(key): value for key, value in envelope.items()}
+    written = {key: value for outer in around for key, value in outer.items()}
+    for key, value in list(written.items()):
+        if _plain_name(key) in _ENVELOPES and isinstance(value, dict):
+            written |= value
+    facts = {_plain_name(key): value for key, value in written.items()}
     counts = {name: int(value) for name, value in facts.items() if isinstance(value, Decimal) and 0 <= value < 10**12}
-    more = [name for name, value in facts.items() if name in _MORE_PAGES and value and value != "false"]
+    more = [key for key, value in written.items() if _plain_name(key) in _MORE_PAGES and value and value != "false"]
     # A reply that is full to its default size, and does not count the whole list, may not be the last.
     if counts.get("maxresults") == record_count and record_count in _USUAL_PAGE_SIZES:
         more.append("maxResults")

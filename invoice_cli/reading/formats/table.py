@@ -125,6 +125,9 @@ class Table:
     def row_place(self, row: int) -> str:
         return f"{self.file}, {self.row_name(row)}"
 
+    def column(self, header: str) -> Column:
+        return next(column for column in self.columns if column.header == header)
+
     def row(self, row: int) -> list[Cell]:
         return [column.cells[row] for column in self.columns]
 

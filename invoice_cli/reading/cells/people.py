@@ -1,0 +1,45 @@
+"""A customer's name, out of a cell that may also hold an address, a telephone number or an email address."""
+
+import re
+
+from invoice_cli.reading.cells import is_blank, read_name, read_text
+from invoice_cli.reading.formats.table import Cell
+from invoice_cli.reading.reconcile.spellings import is_legal_form
+
+EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_PHONE = re.compile(r"(?<!\w)(?:(?:tel|ph|phone|mob)\.?:? ?)?\+?\(?\d[\d ().-]{7,}\d", re.IGNORECASE)
+_PART_BREAK = re.compile(r"\s*[,;|]\s*| [-–/] ")
+_STREET_NUMBER = re.compile(r" \d+\w? (?=\w+ \w)")
+
+
+def read_customer(cell: Cell, *, may_hold_address: bool) -> str | None:
+    """`may_hold_address` is for a header such as Bill To. Elsewhere "Acme, Store 12" is all name."""
+    if is_blank(cell) and len(str(cell)) != 2:  # NA may be initials
+        return None
+    text = read_text(cell)[:2000]
+    name = text.splitlines()[0]
+    if may_hold_address or EMAIL.search(name):
+        name = _before_details(name)
+    return read_name(name or text)
+
+
+def _before_details(line: str) -> str:
+    """Empty if the line holds nothing else."""
+    found = [match.start() for pattern in (EMAIL, _PHONE) if (match := pattern.search(line))]
+    line = line[: min(found, default=len(line))].rstrip(" ,;:|<([-–/")
+    first, *rest = _PART_BREAK.split(line)
+    if len(rest) > 1 or any(re.search(r"\d", part) for part in rest):
+        line = f"{first}, {rest[0]}" if is_legal_form(rest[0]) else first
+    return _STREET_NUMBER.split(line)[0] if len(line.split()) > 4 else line
+
+
+def names_for_bare_details(names: list[str]) -> dict[str, str]:
+    """A stand-in for each customer whom the books know only by an email address or a telephone number."""
+    stand_ins: dict[str, str] = {}
+    counts: dict[str, int] = {}
+    for name in sorted({name.lower() for name in names if EMAIL.search(name) or name.startswith("+")}):
+        email = EMAIL.search(name)
+        label = email[0].partition("@")[0] if email else "customer"
+        counts[label] = counts.get(label, 0) + 1
+        stand_ins[name] = label if counts[label] == 1 else f"{label} {counts[label]}"
+    return {name: stand_ins[name.lower()] for name in names if name.lower() in stand_ins}

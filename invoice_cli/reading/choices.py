@@ -1,0 +1,102 @@
+"""What the user has settled, whether by flags or in invoice.toml."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from invoice_cli.errors import did_you_mean
+from invoice_cli.notation import is_currency_code
+from invoice_cli.reading.fields import CHOOSABLE_FIELDS, MEANINGS
+
+_FIELD_ALIASES = {"invoice_number": "number", "outstanding": "balance", "amount": "total"}
+_MEANING_ALIASES = {"unpaid": "open", "overdue": "open", "written_off": "uncollectible", "cancelled": "void"}
+_LONGEST_TERMS = 999
+_ONE_OF = {"date-order": ("dmy", "mdy", "ymd"), "decimal": ("point", "comma"), "payments": ("all", "extra")}
+SINGLE_OPTIONS = ("currency", "date-order", "decimal", "terms", "payments")
+# For each kind of question that `--answer` settles, its answers. `prefer` also takes a table's name.
+ANSWERS = {
+    "table": ("invoices", "payments", "credits", "customers", "ignore"),
+    "row": ("keep", "ignore"),
+    "value": ("blank",),
+    "remark": ("apply", "ignore"),
+    "date-order": _ONE_OF["date-order"],
+    "decimal": _ONE_OF["decimal"],
+    "repeats": ("lines", "instalments", "payments", "copies", "separate"),
+    "paid-on-lines": ("sum", "once"),
+    "totals": ("ignore",),
+    "balance": ("trust",),
+    "tax": ("unknown",),
+    "withholding": ("deduct", "deducted"),
+    "unjoined": ("credit", "ignore"),
+    "pages": ("complete",),
+    "prefer": (),
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    currency: str | None = None
+    date_order: str | None = None
+    decimal: str | None = None
+    terms: int | None = None
+    payments: str | None = None
+    sheets: tuple[str, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)  # header: a field, or "ignore"
+    without: tuple[str, ...] = ()  # fields that no column is to fill
+    statuses: dict[str, str] = field(default_factory=dict)  # word: meaning
+    answers: dict[str, str] = field(default_factory=dict)
+
+    def with_option(self, option: str, value: str, name: str | None = None) -> "Choices":
+        """These choices and one more, given as on the command line. Raises ValueError with advice."""
+        if option == "sheet":
+            return replace(self, sheets=(*self.sheets, value))
+        if name is None:
+            return replace(self, **{option.replace("-", "_"): _single(option, value)})  # type: ignore[arg-type]
+        if option == "column":
+            return self._with_column(_FIELD_ALIASES.get(name.lower(), name.lower()), value)
+        if option == "status":
+            meaning = re.sub("[ -]", "_", value.lower())
+            meaning = _one_of(_MEANING_ALIASES.get(meaning, meaning), MEANINGS)
+            return replace(self, statuses=self.statuses | {name: meaning})
+        allowed = ANSWERS[_one_of(name.partition(":")[0], tuple(ANSWERS))]
+        return replace(self, answers=self.answers | {name: _one_of(value, allowed) if allowed else value})
+
+    def _with_column(self, name: str, header: str) -> "Choices":
+        _one_of(name, (*CHOOSABLE_FIELDS, "ignore"))
+        if not header:
+            return replace(self, without=(*self.without, name))
+        without = tuple(other for other in self.without if other != name)
+        return replace(self, columns=self.columns | {header: name}, without=without)
+
+    def answer(self, kind: str, subject: str) -> str | None:
+        """The answer for this subject, else for a pattern with `*` that fits it, else for all of its kind."""
+        question = f"{kind}:{subject}"
+        if question in self.answers:
+            return self.answers[question]
+        for pattern, value in self.answers.items():
+            if "*" in pattern and fits(question, pattern):
+                return value
+        return self.answers.get(kind)
+
+
+def fits(text: str, pattern: str) -> bool:
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+def _single(option: str, text: str) -> str | int:
+    if option == "currency":
+        if not is_currency_code(text.upper()):
+            raise ValueError("Give a code such as EUR.")
+        return text.upper()
+    if option == "terms":
+        if not text.isdecimal() or int(text) > _LONGEST_TERMS:
+            raise ValueError(f"Give a number of days from 0 to {_LONGEST_TERMS}.")
+        return int(text)
+    return _one_of(text, _ONE_OF[option])
+
+
+def _one_of(text: str, allowed: tuple[str, ...]) -> str:
+    if text.lower() not in allowed:
+        raise ValueError(did_you_mean(text, allowed))
+    return text.lower()

@@ -1,0 +1,110 @@
+"""What a table, its columns and its words mean. `propose` fills this in, and loading only follows it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from invoice_cli.reading.formats.table import Cell, Column, Table
+from invoice_cli.text import excerpt
+
+Role = Literal["invoices", "credits", "payments", "refunds", "deposits", "customers", "unused"]
+Meanings = tuple[str, ...]
+STORE_LAYOUT = "invoice store"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """An entry of vendors.toml, which explains each of these."""
+
+    name: str
+    signature: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    role: Role = "invoices"
+    json: bool = False
+    minor_units: bool = False
+    digits: dict[str, int] = field(default_factory=dict)
+    lines: bool = False
+    open_items: bool = False
+    zone: str = "UTC"
+    statuses: dict[str, str] = field(default_factory=dict)
+
+
+ORDINARY = Layout("table")
+
+
+@dataclass
+class Repeat:
+    """Rows that share a number, and what they are to each other."""
+
+    rows: list[int]
+    kind: str  # lines, instalments, payments or copies
+    adds_paid: bool = False
+
+
+@dataclass(eq=False)
+class Mapping:
+    table: Table  # without the rows that are left out
+    layout: Layout = ORDINARY
+    role: Role = "unused"
+    why_unused: str = ""
+    columns: dict[str, list[str]] = field(default_factory=dict)  # field: headers
+    chosen: set[str] = field(default_factory=set)  # headers that the user has settled
+    explained: set[str] = field(default_factory=set)  # headers that fill no field, for a known reason
+    words: dict[str, dict[Cell, Meanings]] = field(default_factory=dict)  # by header
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # row, reason
+    lists: dict[str, "tuple[Mapping, list[int]]"] = field(default_factory=dict)  # nested records, with their rows
+    numbers_by_id: dict[str, str] = field(default_factory=dict)  # where invoices are named by an id
+    repeats: list[Repeat] = field(default_factory=list)
+    currency: str | None = None  # of amounts that show none
+    date_order: str | None = None
+    proves_date_order: bool = False
+    decimal: str | None = None
+    base_is_taxable: bool = False  # and not merely a subtotal
+    explains_price_gaps: bool = False  # other columns make up what base and tax lack of the total
+    is_negated: bool = False  # payments are written as deductions
+    deducts_withholding: bool = False  # the total is written before it
+    trusts_balance: bool = False  # what the other columns leave unexplained was credited
+    is_provisional: bool = False  # an amount is in doubt, so checking sums would only raise false alarms
+
+    @property
+    def is_store(self) -> bool:
+        return self.layout.name == STORE_LAYOUT
+
+    @property
+    def amount_field(self) -> str | None:
+        """The field that says how large a record is."""
+        is_payment = self.role in ("payments", "refunds", "deposits")
+        fields = ("paid", "total") if is_payment else ("total", "line_total", "instalment", "base", "balance")
+        return next((name for name in fields if name in self.columns), None)
+
+    def has(self, *fields: str) -> bool:
+        """Whether any of them has a column."""
+        return any(name in self.columns for name in fields)
+
+    def header(self, name: str) -> str:
+        return self.columns[name][0]
+
+    def column(self, name: str) -> Column:
+        """Of several columns, each row takes the first that has a value. A field with none is all blank."""
+        columns = [self.table.column(header) for header in self.columns.get(name, ())]
+        if len(columns) == 1:
+            return columns[0]
+        if not columns:
+            return Column("", [""] * len(self.table))
+        rows = zip(*(column.cells for column in columns), strict=True)
+        return Column(columns[0].header, [next(filter(None, cells), "") for cells in rows])
+
+    def unmapped(self) -> list[Column]:
+        used = {header for headers in self.columns.values() for header in headers}
+        return [column for column in self.table.columns if column.header not in used]
+
+    def meanings(self, row: int) -> set[str]:
+        cells = ((words, self.table.column(header).cells[row]) for header, words in self.words.items())
+        return {meaning for words, cell in cells for meaning in words.get(cell, ())}
+
+    def place(self, row: int) -> str:
+        """For the user's eyes: the row, with its invoice's number."""
+        numbers = (self.table.column(header).cells[row] for header in self.columns.get("number", ()))
+        number = next(filter(None, numbers), None)
+        if self.is_store and number:
+            return f"{self.table.file}, invoice {excerpt(str(number))}"
+        return self.table.row_place(row) + (f" ({excerpt(str(number))})" if number else "")

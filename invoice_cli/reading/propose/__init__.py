@@ -1,0 +1,1 @@
+"""Tables to mappings and doubts. All guessing is here; the words and the vendors are data files."""

@@ -1,0 +1,255 @@
+"""Which rows of a table are records, and what the others are: headings, totals, notes, or a doubt."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePath
+
+from invoice_cli.reading.cells import is_blank
+from invoice_cli.reading.cells.dates import is_date
+from invoice_cli.reading.doubts import answer
+from invoice_cli.reading.fields import AMOUNT_FIELDS, PRICE_FIELDS, SETTLEMENT_FIELDS
+from invoice_cli.reading.formats.table import Cell, Column, Number, written_header
+from invoice_cli.reading.inquiry import Inquiry, table_choice
+from invoice_cli.reading.mapping import Mapping
+from invoice_cli.reading.propose.impressions import has_digit, is_amount, size, status_word
+from invoice_cli.reading.propose.meanings import heading_meanings
+from invoice_cli.reading.propose.totals import check_totals, is_bare_total_label, is_total_label, unlabelled_totals
+from invoice_cli.text import excerpt
+
+HEADING = "(heading)"
+_TOTAL, _NOTE, _BLANK = "a total", "a heading or note", ""
+# Until it is known whether they add up the rows above. If not, the first is a doubt and the second a record.
+_ODD, _MAYBE_TOTAL = "odd", "maybe a total"
+_OTHER_DOCUMENTS = {"bill": "a supplier's bill", "quote": "a quote, not an invoice", "ignore": "left out, as you chose"}
+_PAGE_OF = re.compile(r"(?:page|p[aá]gina|seite) (\d+) (?:of|de|sur|von|di|van|/) (\d+)", re.IGNORECASE)
+_MOST_ROW_DOUBTS = 20
+
+
+class _Rows:
+    """The cells by which a row is judged."""
+
+    def __init__(self, mapping: Mapping) -> None:
+        self.mapping, self.table = mapping, mapping.table
+        self.amounts = mapping.column(mapping.amount_field or "")
+        self.numbers = mapping.column("number")
+        self.customers = mapping.column("customer")
+        self.days = [mapping.column(field) for field in ("issue_date", "due_date", "paid_date") if mapping.has(field)]
+        self.headers = set(map(written_header, self.table.header))
+
+    def unusual(self) -> list[int]:
+        """Those that need a closer look. In a large export there are few."""
+        rows = {row for row, cell in enumerate(self.amounts.cells) if type(cell) is str and not cell[-1:].isdigit()}
+        if self.mapping.has("number"):
+            numbers = enumerate(self.numbers.cells)
+            rows |= {row for row, cell in numbers if type(cell) is str and (" " in cell or not cell[-1:].isdigit())}
+        odd_cells = [(self.customers, is_total_label)] if self.mapping.has("customer") else []
+        odd_cells += [
+            (column, lambda cell: not has_digit(str(cell)) or is_total_label(cell)) for column in self.days[:1]
+        ]
+        for column, is_odd in odd_cells:
+            odd = {"", *filter(is_odd, column.values)}
+            if not odd.isdisjoint(column.cells):
+                rows |= {row for row, cell in enumerate(column.cells) if cell in odd}
+        if not odd_cells and not self.mapping.has("number"):
+            return list(range(len(self.table)))
+        return sorted(rows)
+
+    def is_dated(self, row: int) -> bool:
+        return any(is_date(cell := column.cells[row]) or (size(cell) or 0) > 20_000 for column in self.days)
+
+    def reason(self, row: int) -> str | None:
+        """Why the row is no record, or None if it is one."""
+        filled = [cell for cell in self.table.row(row) if cell]
+        number, amount = str(self.numbers.cells[row]), self.amounts.cells[row]
+        if not filled:
+            return _BLANK
+        if len(filled) > 1 and self.headers.issuperset(filled):
+            return "the header again"
+        is_numbered = bool(has_digit(number)) and (" " not in number or self._is_like_other_numbers(number))
+        if self._is_labelled_total(row, filled, is_numbered=is_numbered):
+            return _TOTAL
+        if size(amount):
+            return self._with_amount(row, is_numbered=is_numbered)
+        return self._without_amount(row, filled, is_numbered=is_numbered)
+
+    def _is_like_other_numbers(self, number: str) -> bool:
+        """ "SUM 001" beside "ACM 002" is a number, and "Total 2026" beside "A-2" is not."""
+        shape = _shape(number)
+        return any(_shape(str(other)) == shape and not is_total_label(other) for other in self.numbers.values[:50])
+
+    def _is_labelled_total(self, row: int, filled: list[Cell], *, is_numbered: bool) -> bool:
+        number = str(self.numbers.cells[row])
+        labels = list(filter(is_total_label, filled))
+        if is_bare_total_label(number) or (not number and any(map(is_bare_total_label, labels))):
+            return True
+        if not labels or self.is_dated(row):
+            return False
+        # Beside a number, "Total Wine" may be a customer, and the number under "Total for Acme" a count.
+        is_count = number.isdigit() and any(
+            str(label).lower().startswith(("total", "grand")) for label in filter(is_bare_total_label, labels)
+        )
+        return not is_numbered or is_count
+
+    def _with_amount(self, row: int, *, is_numbered: bool) -> str | None:
+        if self.is_dated(row):
+            return None
+        is_named = bool(self.customers.cells[row]) or not self.customers.values
+        if is_numbered:
+            return None if is_named else _MAYBE_TOTAL
+        if not self.mapping.has("number"):
+            return None if is_named and not self.days else _ODD
+        return None if is_named and self.numbers.cells[row] and not self._others_have_digits() else _ODD
+
+    def _others_have_digits(self) -> bool:
+        numbers = self.numbers.values[:50]
+        return 2 * sum(1 for number in numbers if has_digit(str(number))) > len(numbers)
+
+    def _without_amount(self, row: int, filled: list[Cell], *, is_numbered: bool) -> str | None:
+        amount, customer = self.amounts.cells[row], self.customers.cells[row]
+        if is_numbered and is_amount(amount) and sum(not is_amount(cell) for cell in filled) > 1:
+            return None  # an invoice for nothing
+        if any(size(self._cell(field, row)) for field in (*PRICE_FIELDS, *SETTLEMENT_FIELDS)):
+            return None if is_numbered or self.is_dated(row) else _ODD
+        if len(filled) == 1:
+            return "a number and nothing else" if is_numbered else _NOTE
+        if {"draft", "void", "paid_or_void"} & set(map(status_word, filled)):
+            return "a draft or void with no amount"
+        if self.is_dated(row) and (is_numbered or customer):
+            return None
+        return None if is_numbered and (customer or not is_blank(amount)) else "no number or amount"
+
+    def _cell(self, field: str, row: int) -> Cell:
+        return self.table.column(self.mapping.header(field)).cells[row] if self.mapping.has(field) else ""
+
+
+def _shape(number: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]", "a", number))
+
+
+def keep_records(mapping: Mapping, inquiry: Inquiry, *, is_alone: bool) -> None:
+    """Takes every other row out of the table, and notes why."""
+    if mapping.role == "customers" or not len(mapping.table):
+        return
+    reasons: dict[int, str] = {}
+    if not mapping.table.is_json:
+        rows = _Rows(mapping)
+        reasons = {row: reason for row in rows.unusual() if (reason := rows.reason(row)) is not None}
+        _settle_odd_rows(mapping, reasons, inquiry)
+        check_totals(mapping, [row for row, reason in reasons.items() if reason == _TOTAL], set(reasons), inquiry)
+        _require_last_page(mapping, reasons, inquiry)
+    _add_headings(mapping, reasons, is_alone=is_alone)
+    reasons = _other_documents(mapping) | _rows_settled_by_user(mapping, reasons, inquiry) | reasons
+    _ask_about_merged_amounts(mapping, reasons, inquiry)
+    if reasons:
+        table = mapping.table
+        mapping.left_out += [(table.row_name(row), reason) for row, reason in sorted(reasons.items()) if reason]
+        mapping.table = table.take([row for row in range(len(table)) if row not in reasons])
+
+
+def row_text(mapping: Mapping, row: int) -> str:
+    """How an answer names a row: by what it holds, since next month it may stand elsewhere."""
+    cells = (column.cells[row] for column in mapping.table.columns if column.header != HEADING)
+    return excerpt(", ".join(map(str, filter(None, cells))), 80)
+
+
+def _settle_odd_rows(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
+    """A row with an amount, but not the marks of an invoice, is a total if it is one."""
+    unsure = {row: reasons.pop(row) for row in list(reasons) if reasons[row] in (_ODD, _MAYBE_TOTAL)}
+    reasons |= dict.fromkeys(unlabelled_totals(mapping, set(reasons), list(unsure)), _TOTAL)
+    for count, row in enumerate(row for row in unsure if unsure[row] == _ODD and row not in reasons):
+        text = row_text(mapping, row)
+        choice = inquiry.choices.answer("row", text)
+        if choice == "keep":
+            continue
+        reasons[row] = _OTHER_DOCUMENTS["ignore"]
+        if choice is None and count < _MOST_ROW_DOUBTS:
+            inquiry.doubt(
+                mapping.table.row_place(row),
+                f"{text!r} has an amount but is not like the other rows, and it is not the sum of those above",
+                answer("count it", f"row:{text}", "keep"),
+                answer("leave it out", f"row:{text}", "ignore"),
+            )
+
+
+def _rows_settled_by_user(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> dict[int, str]:
+    """Also asks about rows that are struck through, which may or may not mean cancelled."""
+    table, found = mapping.table, {}
+    has_answers = any(question.startswith("row:") for question in inquiry.choices.answers)
+    for row in range(len(table)) if has_answers or table.struck_rows else ():
+        if row in reasons:
+            continue
+        text, is_struck = row_text(mapping, row), table.row_numbers[row] in table.struck_rows
+        choice = inquiry.choices.answers.get(f"row:{text}")
+        if is_struck and not choice and not {"void", "paid"} & set(map(status_word, table.row(row))):
+            choice = inquiry.choices.answer("row", text)
+            keep, leave = answer("count it", f"row:{text}", "keep"), answer("leave it out", f"row:{text}", "ignore")
+            if not choice:
+                inquiry.doubt(mapping.place(row), "this row is struck through", keep, leave)
+        if choice == "ignore":
+            found[row] = _OTHER_DOCUMENTS["ignore"]
+    return found
+
+
+def _other_documents(mapping: Mapping) -> dict[int, str]:
+    reasons: dict[int, str] = {}
+    for header, words in mapping.words.items():
+        others = {cell: _OTHER_DOCUMENTS[m] for cell, found in words.items() for m in found if m in _OTHER_DOCUMENTS}
+        if others:
+            cells = mapping.table.column(header).cells
+            reasons |= {row: others[cell] for row, cell in enumerate(cells) if cell in others}
+    return reasons
+
+
+def _require_last_page(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
+    texts = [*mapping.table.titles, *(row_text(mapping, row) for row, reason in reasons.items() if reason)]
+    pages = [(int(page), int(count)) for text in texts for page, count in _PAGE_OF.findall(text)]
+    if pages and len(set(pages)) < pages[0][1] and inquiry.table_answer("pages", mapping.table) != "complete":
+        choice = table_choice("the list is whole", "pages", mapping.table, "complete")
+        inquiry.doubt(mapping.table.place, f"this has {len(set(pages))} of {pages[0][1]} pages", choice)
+
+
+def _add_headings(mapping: Mapping, reasons: dict[int, str], *, is_alone: bool) -> None:
+    """What a heading or the sheet's name says, such as Paid or Credit notes, is true of the rows under it."""
+    table = mapping.table
+    names = (
+        [] if is_alone else [*(title for title in table.titles[-2:] if title), table.name or PurePath(table.file).stem]
+    )
+    heading = next((name for name in names if heading_meanings(name, mapping)), "")
+    notes = {row: row_text(mapping, row) for row, reason in reasons.items() if reason == _NOTE}
+    if mapping.role != "invoices" or not (heading or notes):
+        return
+    headings: list[Cell] = []
+    for row in range(len(table)):
+        heading = notes.get(row, heading)
+        headings.append(heading)
+    column = Column(HEADING, headings)
+    words = {cell: found for cell in column.values if (found := heading_meanings(str(cell), mapping))}
+    is_customer = not mapping.has("customer") and _each_has_its_total(mapping, reasons, set(notes.values()))
+    if words or is_customer:
+        mapping.table = replace(table, columns=[*table.columns, column])
+        mapping.explained.add(HEADING)
+    if words:
+        mapping.words[HEADING] = words
+    elif is_customer:
+        mapping.columns["customer"] = [HEADING]
+
+
+def _each_has_its_total(mapping: Mapping, reasons: dict[int, str], headings: set[str]) -> bool:
+    """A report by customer heads each group with a name, and closes it with "Total for" that name."""
+    labels = [row_text(mapping, row) for row, reason in reasons.items() if reason == _TOTAL]
+    closed = {name for name in headings if not has_digit(name) and any(f" {name}," in label for label in labels)}
+    return bool(closed) and 2 * len(closed) >= len(headings) and not any(is_date(f"1 {name} 2026") for name in closed)
+
+
+def _ask_about_merged_amounts(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
+    if mapping.table.is_json or not mapping.table.name:
+        return
+    numbers = list(map(str, mapping.column("number").cells))
+    for field in filter(mapping.has, AMOUNT_FIELDS):
+        for row, cell in enumerate(mapping.column(field).cells):
+            is_merged = isinstance(cell, Number) and cell.is_continued and cell.value
+            if is_merged and row not in reasons and (numbers[row] != numbers[row - 1] or not numbers[row]):
+                problem = f"one amount under {mapping.header(field)!r} is merged across several invoices"
+                inquiry.doubt(mapping.place(row), problem, advice="Give each its own share.")
+                mapping.is_provisional = True
+                break

@@ -1,0 +1,216 @@
+"""The same invoice in two tables counts once. Where they differ, the user says once which kind of table wins."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from invoice_cli.ledger.records import Invoice
+from invoice_cli.reading.choices import fits
+from invoice_cli.reading.doubts import Choice, answer, examples
+from invoice_cli.reading.inquiry import Inquiry, table_choice, table_name, table_pattern
+from invoice_cli.reading.propose.repeats import is_restarted
+from invoice_cli.reading.reconcile.invoices import Listing
+from invoice_cli.reading.reconcile.paid import sum_of
+from invoice_cli.reading.reconcile.spellings import split_name
+
+_ALWAYS_TRUE_OF_BOTH: tuple[str, ...] = ("customer", "currency", "issue_date", "due_date", "notes")
+_TRUE_OF_EQUAL_TOTALS = ("base_cents", "tax_cents", "withholding_cents", "tax_percent", "chasing", "promised_date")
+
+
+@dataclass
+class _Copy:
+    listing: Listing
+    row: int
+
+    @property
+    def invoice(self) -> Invoice:
+        return self.listing.invoices[self.row]
+
+
+def without_copies(listings: list[Listing], inquiry: Inquiry, duplicates: list[str]) -> list[Invoice]:
+    if len(listings) == 1:
+        return listings[0].invoices
+    seen: dict[object, list[_Copy]] = defaultdict(list)
+    disputes: dict[tuple[str, int, int], list[tuple[_Copy, _Copy]]] = defaultdict(list)
+    for listing in listings:
+        for row, invoice in enumerate(listing.invoices):
+            copy, earlier = _Copy(listing, row), seen[_identity(invoice)]
+            twin = _twin(copy, earlier, inquiry)
+            if twin is None:
+                earlier.append(copy)
+                continue
+            winner = _winner(twin, copy, inquiry)
+            if winner is None:
+                kind = "number" if _are_strangers(twin.invoice, invoice) else "figures"
+                disputes[kind, id(twin.listing), id(listing)].append((twin, copy))
+            earlier[earlier.index(twin)] = _absorb(*((copy, twin) if winner is copy else (twin, copy)), duplicates)
+    for (kind, *_), pairs in disputes.items():
+        _ask(kind, pairs, inquiry)
+    kept = [copy for copies in seen.values() for copy in copies]
+    return [copy.invoice for copy in _still_open(kept, listings, inquiry)]
+
+
+def _identity(invoice: Invoice) -> object:
+    return invoice.type, invoice.invoice_number or (invoice.customer, invoice.issue_date, invoice.total_cents)
+
+
+def _year(listing: Listing) -> list[str]:
+    return re.findall(r"20\d\d", table_name(listing.mapping.table))[-1:]
+
+
+def _twin(copy: _Copy, earlier: list[_Copy], inquiry: Inquiry) -> _Copy | None:
+    """The earlier record of the same invoice, if there is one."""
+    twins = []
+    for other in earlier:
+        if other.listing is copy.listing or is_restarted(other.invoice.issue_date, copy.invoice.issue_date):
+            continue
+        if _are_strangers(other.invoice, copy.invoice):
+            is_other_year = _year(other.listing) != _year(copy.listing) and _year(copy.listing) and _year(other.listing)
+            if is_other_year or inquiry.table_answer("repeats", copy.listing.mapping.table) == "separate":
+                continue
+        twins.append(other)
+    return min(twins, key=lambda other: len(_differences(other, copy)), default=None)
+
+
+def _are_strangers(one: Invoice, other: Invoice) -> bool:
+    """Whether two records share little but their number."""
+    is_same_day = one.issue_date is not None and one.issue_date == other.issue_date
+    if one.customer and other.customer and split_name(one.customer)[0] != split_name(other.customer)[0]:
+        return not (is_same_day and one.total_cents == other.total_cents)
+    return one.total_cents != other.total_cents and bool(one.issue_date and other.issue_date) and not is_same_day
+
+
+def _figures(copy: _Copy) -> dict[str, object]:
+    invoice = copy.invoice
+    is_issued = invoice.status not in ("draft", "void", "uncollectible")
+    figures: dict[str, object] = {"currency": invoice.currency, "due date": invoice.due_date}
+    figures["issue date"] = invoice.issue_date
+    if invoice.paid_cents is not None:
+        owed = invoice.total_cents - invoice.paid_cents - sum_of(invoice.credits) - (invoice.written_off_cents or 0)
+        figures["what is owed"] = 0 if invoice.status == "paid" else owed
+    if copy.listing.mapping.amount_field != "balance":
+        figures["total"] = invoice.total_cents
+    if invoice.paid_cents is not None or not is_issued:
+        figures["status"] = is_issued or invoice.status
+    return figures
+
+
+def _differences(one: _Copy, other: _Copy) -> list[str]:
+    ours, theirs = _figures(one), _figures(other)
+    return [name for name, value in ours.items() if None not in (value, theirs.get(name)) and value != theirs[name]]
+
+
+def _winner(one: _Copy, other: _Copy, inquiry: Inquiry) -> _Copy | None:
+    if (
+        _are_strangers(one.invoice, other.invoice)
+        and inquiry.table_answer("repeats", other.listing.mapping.table) != "copies"
+    ):
+        return None
+    if not _differences(one, other):
+        return max(one, other, key=_fullness)
+    preferred = _preferred(one.listing, other.listing, inquiry)
+    return None if preferred is None else one if preferred is one.listing else other
+
+
+def _fullness(copy: _Copy) -> tuple[bool, ...]:
+    invoice = copy.invoice
+    is_unissued = invoice.status in ("draft", "void", "uncollectible")
+    return (
+        copy.listing.mapping.amount_field != "balance",
+        is_unissued,
+        invoice.paid_cents is not None,
+        bool(invoice.payments),
+    )
+
+
+def _preferred(one: Listing, other: Listing, inquiry: Inquiry) -> Listing | None:
+    preference = inquiry.choices.answers.get("prefer")
+    if preference is None:
+        return None
+    named = [listing for listing in (one, other) if _is_named(listing, preference)]
+    if len(named) == 1:
+        return named[0]
+    if (named or preference == "newest") and _recency(one) != _recency(other):
+        return max(one, other, key=_recency)
+    return None
+
+
+def _is_named(listing: Listing, pattern: str) -> bool:
+    table = listing.mapping.table
+    return fits(table_name(table), pattern) or fits(Path(table.file).name, pattern) or table.name == pattern
+
+
+def _recency(listing: Listing) -> tuple[date, float]:
+    """By the last thing that it records, since copying a file changes its date."""
+    return listing.last_day, Path(listing.mapping.table.file).stat().st_mtime
+
+
+def _absorb(winner: _Copy, loser: _Copy, duplicates: list[str]) -> _Copy:
+    kept, dropped = winner.invoice, loser.invoice
+    names = _ALWAYS_TRUE_OF_BOTH
+    if kept.total_cents == dropped.total_cents:
+        names += _TRUE_OF_EQUAL_TOTALS
+    for name in names:
+        if getattr(kept, name) is None:
+            setattr(kept, name, getattr(dropped, name))
+    if kept.paid_cents is None and kept.status != "partial":
+        kept.paid_cents, kept.payments, kept.credits = dropped.paid_cents, dropped.payments, dropped.credits
+    mapping = loser.listing.mapping
+    mapping.left_out.append(
+        (mapping.table.row_name(loser.listing.rows.origins[loser.row]), "a second copy, counted once")
+    )
+    duplicates.append(kept.invoice_number or "")
+    return winner
+
+
+def _preferences(one: Listing, other: Listing) -> list[Choice]:
+    tables = one.mapping.table, other.mapping.table
+    name = table_name if table_pattern(tables[0]) == table_pattern(tables[1]) else table_pattern
+    choices = [answer(f"{table_name(table)} is right", "prefer", name(table)) for table in tables]
+    newest = table_name(max(one, other, key=_recency).mapping.table)
+    return [answer(f"the one with the latest dates, now {newest}", "prefer", "newest"), *choices]
+
+
+def _ask(kind: str, pairs: list[tuple[_Copy, _Copy]], inquiry: Inquiry) -> None:
+    first, second = pairs[0]
+    if first.listing.mapping.is_provisional or second.listing.mapping.is_provisional:
+        return
+    table = second.listing.mapping.table
+    elsewhere = first.listing.rows.place(first.row)
+    if kind == "number":
+        problem = f"it has the same number as {elsewhere}, but looks like another invoice"
+        labels = {"separate": "they are different invoices", "copies": "they are the same"}
+        choices = [table_choice(label, "repeats", table, value) for value, label in labels.items()]
+    else:
+        problem = f"it differs from {elsewhere} in {' and '.join(_differences(first, second))}"
+        choices = _preferences(first.listing, second.listing)
+    if len(pairs) > 1:
+        problem += f". So do {examples(copy.invoice.invoice_number for _, copy in pairs[1:])}"
+    inquiry.doubt(second.listing.rows.place(second.row), problem, *choices)
+
+
+def _still_open(kept: list[_Copy], listings: list[Listing], inquiry: Inquiry) -> list[_Copy]:
+    """Of two reports of open items, the later one leaves out what has been paid since."""
+    reports = [listing for listing in listings if listing.is_open_items]
+    if len({listing.mapping.table.file for listing in reports}) < 2:
+        return kept
+    latest = max(reports, key=_recency)
+    current = set(map(_identity, latest.invoices))
+    older = {id(r) for r in reports if r is not latest and r.mapping.table.header == latest.mapping.table.header}
+    gone = [copy for copy in kept if id(copy.listing) in older and _identity(copy.invoice) not in current]
+    if not gone or inquiry.table_answer("repeats", latest.mapping.table) == "separate":
+        return kept
+    if _preferred(gone[0].listing, latest, inquiry) is not latest:
+        problem = f"it is missing from {table_name(latest.mapping.table)}, a later list of open invoices"
+        choices = (
+            answer("it has been paid", "prefer", "newest"),
+            table_choice("both lists count", "repeats", latest.mapping.table, "separate"),
+        )
+        inquiry.doubt(gone[0].listing.rows.place(gone[0].row), problem, *choices)
+    for copy in gone:
+        mapping = copy.listing.mapping
+        mapping.left_out.append((mapping.table.row_name(copy.listing.rows.origins[copy.row]), "no longer open"))
+    dropped = set(map(id, gone))
+    return [copy for copy in kept if id(copy) not in dropped]

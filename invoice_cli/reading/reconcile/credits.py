@@ -1,0 +1,93 @@
+"""Credit notes. One that names an invoice comes off it; any other is the customer's unapplied credit."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from invoice_cli.ledger.position import NOT_ISSUED
+from invoice_cli.ledger.records import Entry, Invoice
+from invoice_cli.reading.doubts import answer
+from invoice_cli.reading.inquiry import Inquiry
+from invoice_cli.reading.reconcile.index import Index
+from invoice_cli.reading.reconcile.invoices import Listing
+from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of
+
+
+def apply_credit_notes(
+    listings: list[Listing], invoices: list[Invoice], index: Index, inferred: set[int], inquiry: Inquiry
+) -> None:
+    notes = list(_open_notes(listings, invoices))
+    if not notes:
+        return
+    already_taken = Counter(
+        (invoice.customer, entry.amount_cents) for invoice in invoices for entry in invoice.credits or ()
+    )
+    for listing, row, note in notes:
+        named = listing.rows.get("applies_to")[row]
+        has_own_series = listing.mapping.role == "credits"
+        invoice = index.find(named or (None if has_own_series else note.invoice_number), note.customer, note.issue_date)
+        if invoice is not None and invoice.type is None:
+            note.customer = note.customer or invoice.customer
+            _apply(note, invoice, is_inferred=id(invoice) in inferred)
+        elif named and not note.customer:
+            _settle_unjoined(listing, row, note, invoices, inquiry)
+        elif already_taken[note.customer, note.total_cents]:
+            already_taken[note.customer, note.total_cents] -= 1
+            _use(note, note.total_cents)
+
+
+def _open_notes(listings: list[Listing], invoices: list[Invoice]) -> Iterator[tuple[Listing, int, Invoice]]:
+    """Those whose own row does not say what has become of them."""
+    counted = {id(invoice) for invoice in invoices if invoice.type}
+    for listing in listings if counted else ():
+        if listing.mapping.is_store:
+            continue
+        for row, note in enumerate(listing.invoices):
+            if id(note) not in counted or note.status in NOT_ISSUED or listing.rows.get("balance")[row] is not None:
+                continue
+            is_marked_applied = id(note) in listing.inferred and listing.rows.get("applies_to")[row]
+            if is_marked_applied:
+                note.status, note.paid_cents, note.payments = None, 0, None
+            if not note.paid_cents:
+                yield listing, row, note
+
+
+def _use(note: Invoice, amount: int) -> None:
+    if amount:
+        note.credits = (Entry(amount, note.issue_date),)
+
+
+def _apply(note: Invoice, invoice: Invoice, *, is_inferred: bool) -> None:
+    if note.currency != invoice.currency:
+        return
+    is_told_twice = sum_of(entry for entry in invoice.credits or () if entry.date is None) >= note.total_cents
+    if is_told_twice or invoice.status == "void":
+        _use(note, note.total_cents)
+        return
+    paid = invoice.paid_cents or 0
+    if is_inferred and paid >= note.total_cents:
+        # The amount paid was worked out from a balance or a mark of paid, which allows for the credit already.
+        day = invoice.payments[-1].date if invoice.payments else None
+        paid -= note.total_cents
+        set_payments(invoice, [Entry(paid, day)] if paid else [])
+    amount = min(note.total_cents, max(0, amount_to_pay(invoice) - paid))
+    if amount:
+        invoice.credits = (*(invoice.credits or ()), Entry(amount, note.issue_date))
+    _use(note, amount)
+
+
+def _settle_unjoined(listing: Listing, row: int, note: Invoice, invoices: list[Invoice], inquiry: Inquiry) -> None:
+    named = listing.rows.get("applies_to")[row]
+    choice = inquiry.choices.answer("unjoined", named)
+    if choice == "ignore":
+        invoices[:] = [invoice for invoice in invoices if invoice is not note]
+        mapping = listing.mapping
+        mapping.left_out.append(
+            (mapping.table.row_name(listing.rows.origins[row]), "money for no invoice in the books")
+        )
+    elif choice is None:
+        inquiry.doubt(
+            listing.rows.place(row),
+            f"this credit note is for {named!r}, which is no one invoice in the books",
+            answer("count it as unapplied credit", f"unjoined:{named}", "credit"),
+            answer("leave it out", f"unjoined:{named}", "ignore"),
+        )

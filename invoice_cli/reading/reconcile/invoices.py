@@ -1,0 +1,376 @@
+"""One table's rows as invoices, with each row's amounts, statuses and dates held to each other.
+
+Each step goes down only the columns that it needs, and only if the table has them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from invoice_cli.ledger.position import NOT_ISSUED
+from invoice_cli.ledger.records import Entry, Invoice
+from invoice_cli.reading.cells.terms import Terms
+from invoice_cli.reading.doubts import Choice, answer, column_choice
+from invoice_cli.reading.extract import UNREADABLE, Rows
+from invoice_cli.reading.fields import CHASING_MEANINGS
+from invoice_cli.reading.inquiry import Inquiry, ignore_column, rows_text, table_choice
+from invoice_cli.reading.mapping import ORDINARY, Mapping
+from invoice_cli.reading.propose.rows import row_text
+from invoice_cli.reading.reconcile.paid import amount_to_pay, implied_paid, set_payments, sum_of
+
+_STATUS_ORDER = ("void", "draft", "uncollectible", "paid", "partial", "open")
+_ROUNDING = 3  # minor units
+_LAST_ISSUE_DATE = date(9990, 1, 1)
+
+
+class _Standing(NamedTuple):
+    status: Any
+    chasing: Any
+    is_credit: bool
+
+
+@dataclass
+class Listing:
+    """A table's invoices, in the order of its rows."""
+
+    rows: Rows
+    invoices: list[Invoice]
+    inferred: set[int] = field(default_factory=set)  # ids of invoices whose amount paid is worked out, not written
+    faults: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # kind: rows
+
+    @property
+    def mapping(self) -> Mapping:
+        return self.rows.mapping
+
+    @property
+    def has_totals(self) -> bool:
+        return self.mapping.amount_field != "balance" or self.mapping.has("paid")
+
+    @cached_property
+    def is_open_items(self) -> bool:
+        """Whether it lists only what is still owed, and so cannot say what was invoiced or paid."""
+        is_report = self.mapping.layout.open_items and 0 not in self.rows.get("balance")
+        return self.mapping.role == "invoices" and (is_report or not self.has_totals)
+
+    @cached_property
+    def last_day(self) -> date:
+        days = [invoice.issue_date for invoice in self.invoices]
+        days += [payment.date for invoice in self.invoices for payment in invoice.payments or ()]
+        return max(filter(None, days), default=date.min)
+
+    def having(self, name: str) -> Iterator[tuple[int, Invoice, Any]]:
+        """The rows with a value for this field."""
+        for row, value in enumerate(self.rows.values.get(name, ())):
+            if value is not None and value is not UNREADABLE:
+                yield row, self.invoices[row], value
+
+    def meaning(self, wanted: str) -> list[tuple[int, Invoice]]:
+        column = self.rows.values.get("meanings", ())
+        if not any(wanted in (meanings or ()) for meanings in set(column)):
+            return []
+        return [(row, self.invoices[row]) for row, meanings in enumerate(column) if wanted in (meanings or ())]
+
+
+def list_invoices(rows: Rows, inquiry: Inquiry) -> Listing:
+    listing = Listing(rows, _as_written(rows))
+    for step in (_add_details, _settle_tax, _settle_totals, _settle_due_dates, _settle_credits, _settle_paid):
+        step(listing)
+    for step in (_hold_to_balance, _fill_in_paid, _date_payments, _undo_payments):
+        step(listing)
+    if not rows.mapping.is_provisional:
+        for kind, found in listing.faults.items():
+            problem, choices = _describe(kind, listing, found[0])
+            name = {"no total": rows.mapping.amount_field, "payments differ": "paid"}.get(kind)
+            place = rows.place(found[0]) + (f", {rows.mapping.header(name)}" if name else "")
+            inquiry.doubt(place, problem + rows_text(len(found)), *choices)
+    return listing
+
+
+@cache
+def _standing(meanings: tuple[str, ...] | None, has_paid_date: bool) -> _Standing:
+    found = set(meanings or ())
+    chasing = next((meaning for meaning in CHASING_MEANINGS if meaning in found), None)
+    # "Sent" and "Chased" mean unpaid, unless a payment date says otherwise.
+    if (chasing or "sent" in found) and not has_paid_date:
+        found.add("open")
+    status = next((status for status in _STATUS_ORDER if status in found), None)
+    return _Standing(status, chasing, bool(found & {"credit_note", "payment", "refund"}))
+
+
+def _as_written(rows: Rows) -> list[Invoice]:
+    meanings = rows.get("meanings")
+    standings = {found: _standing(found, "paid_date" in rows.values) for found in set(meanings)}
+    statuses = map({found: standing.status for found, standing in standings.items()}.__getitem__, meanings)
+    columns = (rows.get(name) for name in ("paid", "currency", "customer", "issue_date", "due_date"))
+    invoices = list(map(Invoice, rows.get("total"), rows.get("number"), statuses, *columns))
+    if any(standing.chasing or standing.is_credit for standing in standings.values()):
+        for invoice, found in zip(invoices, meanings, strict=True):
+            invoice.chasing = standings[found].chasing
+            invoice.type = "credit_note" if standings[found].is_credit else None
+    return invoices
+
+
+def _add_details(listing: Listing) -> None:
+    for name in ("notes", "promised_date", "tax_percent", "instalments", "chasing"):
+        for _, invoice, value in listing.having(name):
+            setattr(invoice, name, value)
+    for _, invoice, _ in listing.having("promised_date"):
+        invoice.chasing = "promised" if invoice.chasing in (None, "chased") else invoice.chasing
+    for _, invoice in listing.meaning("paid_unless_unpaid"):
+        invoice.status = "paid" if invoice.paid_cents else "void"
+    for row, invoice, _ in listing.having("paid_date") if listing.meaning("paid_unless_unpaid") else ():
+        if "paid_unless_unpaid" in listing.rows.values["meanings"][row]:
+            invoice.status = "paid"
+
+
+def _settle_tax(listing: Listing) -> None:
+    """Beside other amounts of tax, a blank is none. In JSON it is only a field that was left out."""
+    mapping, values = listing.mapping, listing.rows.values
+    for name in values.keys() & {"base", "tax", "withholding"}:
+        is_blank_zero = name != "base" and not mapping.table.is_json and any(v is not None for v in values[name])
+        for invoice, amount in zip(listing.invoices, values[name], strict=True):
+            amount = 0 if amount is None and is_blank_zero else amount
+            if amount is not None and amount is not UNREADABLE:
+                setattr(invoice, f"{name}_cents", abs(amount))
+    if mapping.amount_field == "base":
+        for row, invoice, base in listing.having("base"):
+            _add_tax_to_base(listing, row, invoice, base)
+    elif mapping.has("base") and not mapping.is_store:
+        for _, invoice, _ in listing.having("total"):
+            _hold_tax_to_total(invoice, mapping)
+
+
+def _add_tax_to_base(listing: Listing, row: int, invoice: Invoice, base: int) -> None:
+    if invoice.tax_percent is not None and not listing.mapping.has("tax"):
+        tax = abs(base) * invoice.tax_percent / 100
+        invoice.tax_cents = int(tax.quantize(Decimal(1), ROUND_HALF_UP))
+    if UNREADABLE in (listing.rows.get(name)[row] for name in ("tax", "withholding", "tax_percent")):
+        listing.faults["no total"].append(row)
+    size = abs(base) + (invoice.tax_cents or 0) - (invoice.withholding_cents or 0)
+    invoice.total_cents = size if base >= 0 else -size
+
+
+def _hold_tax_to_total(invoice: Invoice, mapping: Mapping) -> None:
+    if invoice.base_cents is None or invoice.tax_cents is None:
+        return
+    withheld = 0 if mapping.deducts_withholding else invoice.withholding_cents or 0
+    if abs(invoice.base_cents + invoice.tax_cents - withheld - abs(invoice.total_cents)) <= _ROUNDING:
+        return
+    if not mapping.explains_price_gaps or not invoice.tax_cents:
+        invoice.tax_cents = None
+    if not mapping.base_is_taxable:
+        invoice.base_cents = None  # a subtotal may come before a discount
+
+
+def _settle_totals(listing: Listing) -> None:
+    mapping, totals = listing.mapping, listing.rows.get("total")
+    if None in totals or UNREADABLE in totals:
+        for row, total in enumerate(totals):
+            if total is None or total is UNREADABLE:
+                listing.faults["no total"].append(row)
+                listing.invoices[row].total_cents = 0
+    if mapping.amount_field == "balance" and mapping.has("paid"):
+        for invoice in listing.invoices:
+            invoice.total_cents += invoice.paid_cents or 0
+    for row, invoice in enumerate(listing.invoices):
+        if invoice.total_cents < 0 or invoice.type or mapping.role == "credits":
+            _make_credit_note(listing, row, invoice)
+    if mapping.deducts_withholding:
+        for invoice in listing.invoices:
+            invoice.total_cents = max(0, invoice.total_cents - (invoice.withholding_cents or 0))
+
+
+def _make_credit_note(listing: Listing, row: int, invoice: Invoice) -> None:
+    """Exports disagree on a credit note's sign, so only its kind gives the direction."""
+    if listing.mapping.is_store and invoice.total_cents < 0:
+        listing.faults["negative total"].append(row)
+    invoice.type, invoice.total_cents = "credit_note", abs(invoice.total_cents)
+    invoice.paid_cents = invoice.paid_cents and abs(invoice.paid_cents)
+    for name in listing.rows.values.keys() & {"balance", "payable"}:
+        column = listing.rows.values[name]
+        column[row] = column[row] and abs(column[row])
+
+
+def due_date(issued: date | None, terms: Terms) -> date | None:
+    return terms.due(issued) if issued and issued < _LAST_ISSUE_DATE else None
+
+
+def _settle_due_dates(listing: Listing) -> None:
+    if Terms in set(map(type, listing.rows.get("due_date"))):
+        for _, invoice, due in listing.having("due_date"):
+            if isinstance(due, Terms):
+                invoice.due_date = due_date(invoice.issue_date, due)
+    for _, invoice, terms in listing.having("terms"):
+        if invoice.due_date is None and invoice.type is None:
+            invoice.due_date = due_date(invoice.issue_date, terms)
+
+
+def _credit(invoice: Invoice, amount: int) -> None:
+    if amount:
+        invoice.credits = (*(invoice.credits or ()), Entry(amount))
+
+
+def _settle_credits(listing: Listing) -> None:
+    for _, invoice, credits in listing.having("credits"):
+        invoice.credits = credits or None
+    for _, invoice, amount in listing.having("credited"):
+        if not invoice.credits:
+            _credit(invoice, abs(amount))
+    for _, invoice, payable in listing.having("payable"):
+        _credit(invoice, invoice.total_cents - payable)
+    for _, invoice, amount in listing.having("written_off"):
+        invoice.written_off_cents = abs(amount) or None
+    for row, invoice in listing.meaning("credited"):
+        if invoice.type is None and invoice.status not in NOT_ISSUED:
+            invoice.status, invoice.paid_cents = None, 0
+            _credit(invoice, amount_to_pay(invoice) - (listing.rows.get("balance")[row] or 0))
+
+
+def _settle_paid(listing: Listing) -> None:
+    if min(filter(None, listing.rows.get("paid")), default=0) < 0:
+        _settle_negative_paid(listing)
+    for row, invoice, payments in listing.having("payments"):
+        _take_payments(listing, row, invoice, payments)
+    balances, days = listing.rows.get("balance"), listing.rows.get("paid_date")
+    for row, invoice, deposit in listing.having("deposit"):
+        is_told_otherwise = invoice.status == "paid" or balances[row] is not None or days[row]
+        if deposit and (invoice.paid_cents is not None or not is_told_otherwise):
+            invoice.paid_cents = (invoice.paid_cents or 0) + abs(deposit)
+
+
+def _settle_negative_paid(listing: Listing) -> None:
+    for row, invoice in enumerate(listing.invoices):
+        if invoice.paid_cents and invoice.paid_cents < 0:
+            if not listing.mapping.is_negated:
+                listing.faults["negative paid"].append(row)
+            invoice.paid_cents = -invoice.paid_cents
+
+
+def _take_payments(listing: Listing, row: int, invoice: Invoice, payments: tuple[Entry, ...]) -> None:
+    rest = 0 if invoice.paid_cents is None else invoice.paid_cents - sum_of(payments)
+    if sum_of(payments) < 0:
+        listing.faults["negative paid"].append(row)
+    elif rest > 0 and listing.rows.get("balance")[row] is not None:
+        payments = (*payments, Entry(rest))  # Xero lists only some kinds of payment
+    elif rest and not listing.rows.get("undone")[row]:
+        listing.faults["payments differ"].append(row)
+    if payments or listing.rows.get("undone")[row]:
+        set_payments(invoice, payments, was_undone=bool(listing.rows.get("undone")[row]))
+
+
+def _hold_to_balance(listing: Listing) -> None:
+    """What a balance leaves unexplained was paid or, where the amount paid is written, credited."""
+    for row, invoice, balance in listing.having("balance"):
+        # A written-off invoice's balance is often zeroed, which says nothing of what was paid.
+        if invoice.status in NOT_ISSUED or (invoice.status == "uncollectible" and not balance):
+            continue
+        refunded = abs(listing.rows.get("refunded")[row] or 0)
+        gap = invoice.total_cents - sum_of(invoice.credits) - (invoice.paid_cents or 0) + refunded - balance
+        gap -= (invoice.written_off_cents or 0) if gap else 0
+        if invoice.paid_cents is None or _is_paid_elsewhere(listing, invoice, balance):
+            invoice.paid_cents, gap = max(0, gap), min(0, gap)
+            listing.inferred.add(id(invoice))
+        # An overpaid invoice often shows a balance of zero.
+        gap = gap if balance > 0 else max(0, gap)
+        is_closed = invoice.status == "paid" and not balance
+        if abs(gap) > _ROUNDING and not listing.mapping.trusts_balance and not is_closed:
+            listing.faults["balance differs"].append(row)
+        _credit(invoice, gap)
+
+
+def _is_paid_elsewhere(listing: Listing, invoice: Invoice, balance: int) -> bool:
+    """Marked paid with nothing left, though the amount paid stayed at zero."""
+    is_explained = listing.mapping.layout is ORDINARY or listing.mapping.has("payable")
+    return is_explained and invoice.status == "paid" and not invoice.paid_cents and not balance
+
+
+def _fill_in_paid(listing: Listing) -> None:
+    mapping, rows = listing.mapping, listing.rows
+    unstated = [row for row, invoice in enumerate(listing.invoices) if invoice.paid_cents is None]
+    # Where the only word on payment is a balance, a blank balance tells nothing.
+    is_tracked = mapping.has("paid", "deposit", "payments", "payment_status") or mapping.role == "credits"
+    is_tracked |= mapping.has("paid_date") and not mapping.has("balance")
+    is_tracked |= any(
+        _standing(found, False).status in ("open", "partial", "paid") for found in set(rows.get("meanings"))
+    )
+    for row in unstated:
+        invoice = listing.invoices[row]
+        if rows.get("paid_date")[row] and invoice.status == "open":
+            listing.faults["dated but unpaid"].append(row)
+        elif rows.get("paid_date")[row] and invoice.status is None:
+            invoice.status = "paid"
+        is_zeroed = invoice.status == "uncollectible" and rows.get("balance")[row] == 0
+        invoice.paid_cents = implied_paid(invoice, is_tracked=(is_tracked or bool(invoice.type)) and not is_zeroed)
+        listing.inferred.add(id(invoice))
+
+
+def _date_payments(listing: Listing) -> None:
+    """A payment date dates the whole amount paid, less any deposit."""
+    if "paid_date" not in listing.rows.values:
+        return
+    for invoice, day in zip(listing.invoices, listing.rows.values["paid_date"], strict=True):
+        if day and invoice.paid_cents and not invoice.payments:
+            invoice.payments = (Entry(invoice.paid_cents, day),)
+    for _, invoice, deposit in listing.having("deposit"):
+        if invoice.payments and 0 < deposit < invoice.payments[0].amount_cents and len(invoice.payments) == 1:
+            invoice.payments = (
+                Entry(deposit),
+                Entry(invoice.payments[0].amount_cents - deposit, invoice.payments[0].date),
+            )
+    if listing.mapping.layout is ORDINARY and not listing.mapping.has("paid"):
+        for row, invoice, balance in listing.having("balance"):
+            if (
+                listing.rows.values["paid_date"][row]
+                and balance == invoice.total_cents > 0
+                and invoice.status not in NOT_ISSUED
+            ):
+                listing.faults["dated but due"].append(row)
+
+
+def _undo_payments(listing: Listing) -> None:
+    for _, invoice, refunded in listing.having("refunded"):
+        if refunded and invoice.paid_cents:
+            set_payments(invoice, (*invoice.all_payments(), Entry(-min(abs(refunded), invoice.paid_cents))))
+    for _, invoice in listing.meaning("bounced"):
+        set_payments(invoice, (), was_undone=True)
+    for _, invoice, amount in listing.having("credited_later"):
+        _credit(invoice, amount)
+
+
+def _describe(kind: str, listing: Listing, row: int) -> tuple[str, list[Choice]]:
+    mapping, origin = listing.mapping, listing.rows.origins[row]
+
+    def quoted(name: str) -> str:
+        return f"{mapping.header(name)} {str(mapping.column(name).cells[origin])!r}" if mapping.has(name) else name
+
+    def ignoring(*names: str) -> list[Choice]:
+        return [ignore_column(mapping.header(name)) for name in names if mapping.has(name)]
+
+    if kind == "no total":
+        leave_out = answer("leave the row out", f"row:{row_text(mapping, origin)}", "ignore")
+        return "the value is missing", [leave_out]
+    if kind == "negative total":
+        return f'{quoted("total")} is negative. For a credit note, write it positive with "type": "credit_note"', []
+    if kind == "negative paid":
+        return f"{quoted('paid')} is negative", ignoring("paid")
+    if kind == "payments differ":
+        return f"{quoted('paid')} is not the sum of its payments", ignoring("paid", "payments")
+    if kind == "balance differs":
+        trust = table_choice("the balance is right; the rest was credited", "balance", mapping.table, "trust")
+        return (
+            f"{quoted('balance')} is less or more than the total less what was paid",
+            [trust, *ignoring("balance")],
+        )
+    if kind == "dated but due":
+        as_total = column_choice("it is the invoice's total", "total", mapping.header("balance"))
+        return f"{quoted('paid_date')} is a payment date, but the whole total is still due", [
+            as_total,
+            *ignoring("paid_date"),
+        ]
+    return f"{quoted('paid_date')} is a payment date on an invoice marked unpaid", ignoring(
+        "paid_date", "status", "payment_status"
+    )

@@ -1,0 +1,59 @@
+"""What JSON holds inside an invoice: its payments and credits, and the store's later fields."""
+
+from typing import Any
+
+import msgspec
+
+from invoice_cli.ledger.records import Entry, Invoice
+from invoice_cli.reading.extract import Rows, extract
+from invoice_cli.reading.formats.table import Cell, Nested, Number
+from invoice_cli.reading.inquiry import Inquiry
+from invoice_cli.reading.propose.store_fields import LATER_FIELDS
+from invoice_cli.reading.reconcile.payments import Payment, read_payments, standing_entries
+
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Invoice)}
+
+
+def add_nested_values(rows: Rows, inquiry: Inquiry) -> None:
+    for name in rows.mapping.lists:
+        _add_entries(rows, name, inquiry)
+    if rows.mapping.is_store:
+        _add_later_fields(rows, inquiry)
+
+
+def _add_entries(rows: Rows, name: str, inquiry: Inquiry) -> None:
+    mapping, parents = rows.mapping.lists[name]
+    currencies = rows.values["currency"]
+    entries = extract(mapping, inquiry, lambda _: [currencies[row] for row in parents])
+    by_parent: list[list[Payment]] = [[] for _ in range(len(rows))]
+    for payment in read_payments(entries, inquiry):
+        row = parents[payment.row]
+        by_parent[row].append(payment)
+        if currencies[row] and payment.currency != currencies[row]:
+            problem = f"one of its {name} is in {payment.currency}, but the invoice is in {currencies[row]}"
+            inquiry.doubt(rows.place(row), problem, advice="Give the amount in the invoice's currency.")
+    listed: list[tuple[Entry, ...] | None] = [standing_entries(found) if found else None for found in by_parent]
+    rows.values[name] = listed
+    if name == "payments":
+        rows.values["undone"] = [any(payment.has_bounced for payment in found) for found in by_parent]
+
+
+def _add_later_fields(rows: Rows, inquiry: Inquiry) -> None:
+    for column in rows.mapping.table.columns:
+        if column.header in LATER_FIELDS:
+            values = [_if_it_fits(cell, _TYPES[column.header]) for cell in column.cells]
+            rows.values[column.header.removesuffix("_cents")] = values
+    for row, parts in enumerate(rows.values.get("instalments", ())):
+        if parts and sum(part.amount_cents for part in parts) != rows.values["total"][row]:
+            rows.values["instalments"][row] = None
+            inquiry.warn("Instalments that do not add up to their invoice's total are ignored.")
+
+
+def _if_it_fits(cell: Cell, kind: Any) -> Any:
+    if not cell:
+        return None
+    value = cell.items if isinstance(cell, Nested) else cell.value if isinstance(cell, Number) else str(cell)
+    try:
+        return msgspec.json.decode(msgspec.json.Encoder(decimal_format="number").encode(value), type=kind)
+    except (ValueError, TypeError, RecursionError):
+        return None

@@ -1,0 +1,47 @@
+"""What an invoice's payments come to, and what a blank amount paid means."""
+
+from collections.abc import Iterable, Sequence
+
+from invoice_cli.ledger.records import Entry, Invoice
+
+
+def sum_of(entries: Iterable[Entry] | None) -> int:
+    total = 0
+    for entry in entries or ():
+        total += entry.amount_cents
+    return total
+
+
+def has_refund(payments: Iterable[Entry]) -> bool:
+    return any(payment.amount_cents < 0 for payment in payments)
+
+
+def amount_to_pay(invoice: Invoice) -> int:
+    return max(0, invoice.total_cents - sum_of(invoice.credits) - (invoice.written_off_cents or 0))
+
+
+def set_payments(invoice: Invoice, payments: Sequence[Entry], *, was_undone: bool = False) -> None:
+    """A mark of paid does not outlast a refund or a bounce."""
+    invoice.payments, invoice.paid_cents = tuple(payments) or None, sum_of(payments)
+    if (
+        invoice.status == "paid"
+        and (was_undone or has_refund(payments))
+        and invoice.paid_cents < amount_to_pay(invoice)
+    ):
+        invoice.status = None
+
+
+def implied_paid(invoice: Invoice, *, is_tracked: bool) -> int | None:
+    """A blank means nothing paid only in books that track payment."""
+    if invoice.status == "paid":
+        return amount_to_pay(invoice)
+    return 0 if is_tracked and invoice.status != "partial" else None
+
+
+def fill_in_paid(invoices: list[Invoice]) -> None:
+    unstated = [invoice for invoice in invoices if invoice.paid_cents is None]
+    is_tracked = len(unstated) < len(invoices) or any(
+        invoice.payments is not None or invoice.status in ("open", "partial", "paid") for invoice in unstated
+    )
+    for invoice in unstated:
+        invoice.paid_cents, invoice.payments = implied_paid(invoice, is_tracked=is_tracked), None

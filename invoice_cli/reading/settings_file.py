@@ -1,0 +1,91 @@
+"""invoice.toml: where the books are and how they are read. It never holds a key, a provider or a URL."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from invoice_cli.errors import UsageError, did_you_mean
+from invoice_cli.reading.choices import SINGLE_OPTIONS, Choices
+from invoice_cli.text import decode, excerpt
+
+VERSION = 1
+_LISTS = ("data", "sheets", "without")
+_TABLES = ("columns", "statuses", "answers")
+_SINGLES = {option.replace("-", "_"): option for option in SINGLE_OPTIONS}
+_KEYS = ("version", *_LISTS, *_SINGLES, *_TABLES, "letters")  # [letters] is read by whatever writes letters
+
+
+@dataclass(frozen=True)
+class Saved:
+    paths: tuple[Path, ...] = ()
+    choices: Choices = field(default_factory=Choices)
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(2**22))
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not text')}.") from None
+
+
+def read_settings(path: Path) -> Saved:
+    try:
+        document = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        advice = "Put text in quotation marks, and a Windows path in single ones."
+        raise UsageError(f"{path} is not valid TOML: {error}.", advice) from None
+    if document.get("version", VERSION) != VERSION:
+        raise UsageError(
+            f"{path} has version {excerpt(str(document['version']))}, and this reads {VERSION}.", "Upgrade invoice."
+        )
+    choices = Choices()
+    for name, value in document.items():
+        try:
+            choices = _with_setting(choices, name, value)
+        except ValueError as error:
+            raise UsageError(f"{path}: {excerpt(name)} cannot be used.", str(error)) from None
+    # Paths are from the file's own folder, so that the folder can be moved.
+    paths = tuple(path.parent / _expanded(text) for text in _texts(document.get("data", [])))
+    return Saved(paths, choices)
+
+
+def _expanded(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        return Path(text)
+
+
+def _texts(value: Any) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    if not all(type(item) in (str, int) and item != "" for item in values):
+        raise ValueError("Give text in quotation marks.")
+    return list(map(str, values))
+
+
+def _with_setting(choices: Choices, name: str, value: Any) -> Choices:
+    if name not in _KEYS:
+        raise ValueError(did_you_mean(name, _KEYS))
+    if name in _TABLES and not isinstance(value, dict):
+        raise ValueError(f"Write it as a table, under [{name}].")
+    for option in _as_options(name, value):
+        choices = choices.with_option(*option)
+    return choices
+
+
+def _as_options(name: str, value: Any) -> list[tuple[str, str, str | None]]:
+    """Each setting stands for a flag."""
+    if name in _SINGLES:
+        return [(_SINGLES[name], text, None) for text in _texts([value])]
+    if name in _LISTS:
+        texts = _texts(value)
+        sheets = [("sheet", text, None) for text in texts if name == "sheets"]
+        return [*sheets, *(("column", "", text) for text in texts if name == "without")]
+    if name == "columns":
+        return [("column", header, text) for header, meaning in value.items() for text in _texts([meaning])]
+    if name in _TABLES:
+        option = "status" if name == "statuses" else "answer"
+        return [(option, text, subject) for subject, answer in value.items() for text in _texts([answer])]
+    return []

@@ -1,0 +1,68 @@
+import pytest
+
+from invoice_cli.reading import SAMPLE
+from invoice_cli.reading.store import decode_store
+from tests.conftest import pick
+
+
+def test_the_sample_holds_the_two_documented_invoices(tool):
+    found = [tool(f"get_invoice invoice_number=FAC-2026-{number}") for number in ("0042", "0088")]
+    assert pick(found, "status total_cents paid_cents due_date currency") == [
+        "partial 149900 50000 2026-09-15 EUR",
+        "paid 42000 42000 2026-07-30 EUR",
+    ]
+    assert decode_store(SAMPLE.read_bytes()) is not None
+
+
+def test_extra_fields_and_lines_take_the_quick_way():
+    raw = b'{"invoice_number": "A", "total_cents": 5, "extra": {"a": null}}\n{"invoice_number": "B", "total_cents": 6}'
+    assert [invoice.total_cents for invoice in decode_store(raw).invoices] == [5, 6]
+    assert decode_store(b'{"A": {"total_cents": 5, "Paid_Cents": 5}}') is None
+
+
+def test_only_the_sample_is_announced(invoice, file):
+    assert "sample" in invoice("run", "aging", "--quiet").err
+    assert invoice("run", "aging", "--data", file({"A": {"total_cents": 1, "currency": "EUR"}})).err == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"A": {"total_cents": 1},}', "not valid JSON"),
+        ('{"A": {"total_cents": 1}, "B": {}}', "invoice B, total_cents"),
+        ('{"A": {"total_cents": 14.99}}', "invoice A, total_cents"),
+        ('{"A": {"total_cents": -1}}', "is negative"),
+        ('{"A": {"total_cents": true}}', "invoice A, total_cents"),
+        ('{"A": {"total_cents": 1, "due_date": "soon"}}', "invoice A, due_date"),
+        ('{"A": {"total_cents": 1, "status": "lost"}}', "invoice A, status"),
+        ('{"A": {"total_cents": 1, "currency": "EUX"}}', "invoice A, currency"),
+        ('{"A": {"total_cents": 9, "paid_cents": 2, "payments": [{"amount_cents": 1}]}}', "invoice A, paid_cents"),
+        ('{"A": {"total_cents": 1}, "A": {"total_cents": 2}}', "same number"),
+        ('{"A": {"total_cents": 1, "notes": "a: null"}, "A": {"total_cents": 2}}', "same number"),
+        ('{"A": {"total_cents": 1, "total_cents": 2}}', "two different values"),
+        ('[{"invoice_number": "A", "total_cents": 1}, {"invoice_number": "A", "total_cents": 2}]', "same number"),
+        ('[{"invoice_number": "A", "total_cents": 1}, {"total_cents": 2}]', "has no invoice_number"),
+        ("", "empty"),
+    ],
+)
+def test_a_bad_store_is_exit_3(invoice, file, text, cause):
+    ran = invoice("dry-run", "--data", file(text, "books.json"))
+    assert (ran.code, ran.out) == (3, "") and "books.json" in ran.err and cause in ran.err
+
+
+def test_a_missing_file_is_exit_3_in_json_too(invoice, service):
+    ran = invoice("ask", "Well?", "--data", "gone.json", "--json")
+    assert (ran.code, ran.json["status"], service.requests) == (3, "data_error", [])
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    [("paid_cent", "paid_cents"), ("paid", "paid_cents"), ("due", "due_date"), ("balance_cents", "status")],
+)
+def test_a_mistyped_field_is_pointed_out(invoice, file, slip, meant):
+    assert f" {meant}?" in invoice("dry-run", "--data", file({"A": {"total_cents": 5, slip: 1}})).err
+
+
+def test_a_currency_given_once_for_a_list(tool):
+    store = {"currency": "JPY", "invoices": [{"invoice_number": "1", "total_cents": 10000}]}
+    assert pick(tool("summarize", store)["totals"], "invoiced currency") == ["10000 JPY"]
