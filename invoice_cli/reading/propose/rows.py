@@ -116,7 +116,12 @@ class _Rows:
             return "a draft or void with no amount"
         if self.is_dated(row) and (is_numbered or customer):
             return None
-        return None if is_numbered and (customer or not is_blank(amount)) else "no number or amount"
+        is_identified = is_numbered or (bool(self.numbers.cells[row]) and not self._others_have_digits())
+        if is_identified and (customer or not is_blank(amount)):
+            return None  # a record, whose amount is then asked about
+        return (
+            _ODD if has_digit(str(amount)) and not is_amount(amount) and not is_date(amount) else "no number or amount"
+        )
 
     def _cell(self, field: str, row: int) -> Cell:
         return self.table.column(self.mapping.header(field)).cells[row] if self.mapping.has(field) else ""
