@@ -9,10 +9,10 @@ from msgspec import Struct
 RETURN_WORDS = frozenset(
     """
     return returned reversal reversed rejected bounced chargeback recall recalled refund refunded dishonoured
-    dishonored nsf devolucion devuelto devuelta anulacion retrocesion reembolso impagado retour rejet impaye annulation
+    dishonored nsf devolucion devuelto devuelta anulacion retrocesion reembolso retour rejet annulation
     remboursement extourne storno stornierung retoure ruckbuchung rueckbuchung rucklastschrift ruecklastschrift
     ruckuberweisung rueckueberweisung ruckbelastung rueckbelastung ruckzahlung rueckzahlung ruckgabe rueckgabe
-    erstattung ruckerstattung rueckerstattung estorno devolucao devolvido devolvida insoluto rimborso stornering
+    erstattung ruckerstattung rueckerstattung estorno devolucao devolvido devolvida rimborso stornering
     terugboeking terugbetaling
     """.split()
 )

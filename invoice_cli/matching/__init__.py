@@ -30,7 +30,6 @@ def match_deposits(entries: Iterable[BankEntry], ledger: Ledger) -> Matches:
 
 
 def _no_payment(clues: Clues, reversal: BankEntry | None) -> Match:
-    if reversal is None:
-        return Match(clues.entry, "unmatched", "It is a return or a reversal, not a customer's payment.")
+    reason = f"It was reversed on {reversal.date}." if reversal else "It is a return, not a customer's payment."
     candidates = tuple(Candidate(receivable.invoice, receivable.balance) for receivable in clues.quoted)
-    return Match(clues.entry, "unmatched", f"It was reversed on {reversal.date}.", candidates=candidates)
+    return Match(clues.entry, "unmatched", reason, candidates=candidates)

@@ -1,5 +1,8 @@
 """Reading a deposit that names no customer and writes out no number."""
 
+from msgspec.structs import replace
+
+from invoice_cli.matching.by_payer import propose_exact
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.proposal import Proposal, paying, undecided
 from invoice_cli.matching.receivables import AmountIndex, sets_making
@@ -15,6 +18,8 @@ def propose_by_amount(clues: Clues, everyone: AmountIndex) -> Proposal:
     if len(found) == 1:
         doubt = "The payer is not a customer in the books." if clues.payer.is_named else ""
         return paying(clues, found[0], "The number's digits and the amount agree.", doubt)
+    if clues.related and (proposal := propose_exact(replace(clues, accounts=clues.related))):
+        return proposal
     near = [one for one in hinted if is_less_a_fee(deposit.amount, one.balance)]
     if len(near) == 1:
         return paying(clues, near, "The number's digits agree.", "Neither the payer nor the amount confirms it.")

@@ -1,10 +1,10 @@
 """Reading a deposit that quotes invoice numbers."""
 
 from invoice_cli.matching.clues import Clues
-from invoice_cli.matching.numbers import Clarity, quotes_unknown_number
+from invoice_cli.matching.numbers import quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
 from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
-from invoice_cli.matching.tolerances import is_close
+from invoice_cli.matching.tolerances import is_close, is_less_a_fee
 
 
 def propose_by_number(clues: Clues) -> Proposal:
@@ -43,7 +43,7 @@ def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | 
     found = sets_making(deposit.amount - owed, hinted)
     if len(found) == 1:
         return _exact(clues, quoted + found[0])
-    others = [one for account in clues.accounts for one in account.owing(deposit) if one not in quoted]
+    others = [one for one in clues.owing() if one not in quoted]
     found = sets_making(deposit.amount - owed, others)
     if not found:
         return None
@@ -51,9 +51,8 @@ def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | 
         return paying(
             clues, quoted + found[0], "The number agrees.", f"The rest is the amount of {numbers_of(found[0])}."
         )
-    proposal = paying(clues, quoted, "The number agrees.", "The rest fits several other invoices.")
-    proposal.candidates = list(dict.fromkeys(receivable for each in found for receivable in each))
-    return proposal
+    rivals = (receivable for each in found for receivable in each)
+    return paying(clues, quoted, "The number agrees.", "The rest fits several other invoices.", rivals)
 
 
 def _with_fewer(clues: Clues, quoted: list[Receivable]) -> Proposal | None:
@@ -71,16 +70,18 @@ def _rivals(clues: Clues) -> list[Receivable]:
 
 
 def _inexact(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal:
-    if not all(map(clues.is_payer_of, quoted)):
-        return paying(clues, quoted, "The number agrees.", "Neither the payer nor the amount confirms it.")
-    return paying(clues, quoted, "The number and the payer agree.", _doubt_of_inexact(clues, quoted, owed))
+    if all(map(clues.is_payer_of, quoted)):
+        return paying(clues, quoted, "The number and the payer agree.", _doubt_of_inexact(clues, quoted, owed))
+    if clues.entry.amount > 2 * owed:
+        return undecided(f"It quotes {numbers_of(quoted)}, but is far more, and from someone else.", quoted)
+    return paying(clues, quoted, "The number agrees.", "Neither the payer nor the amount confirms it.")
 
 
 def _doubt_of_inexact(clues: Clues, quoted: list[Receivable], owed: int) -> str:
     deposit, invoice = clues.entry, quoted[0].invoice
     if deposit.amount < owed and len(clues.quoted) > 1:
         return "It does not say how to share the money among the invoices it quotes."
-    if any(clues.clarity_of(receivable) < Clarity.WHOLE for receivable in quoted):
+    if not all(map(clues.writes_out, quoted)):
         return "Only the number's digits are quoted."
     if deposit.currency is None and invoice.currency is not None:
         return "The statement names no currency."
@@ -94,7 +95,7 @@ def _doubt_of_inexact(clues: Clues, quoted: list[Receivable], owed: int) -> str:
 
 
 def _fits_other_invoices(clues: Clues, quoted: list[Receivable]) -> bool:
-    others = [one for account in clues.accounts for one in account.owing(clues.entry) if one not in quoted]
+    others = [one for one in clues.owing() if one not in quoted]
     return bool(sets_making(clues.entry.amount, others))
 
 
@@ -115,10 +116,19 @@ def _nothing_open(clues: Clues) -> Proposal:
     """Payers reuse last month's reference, and quote invoices that were since replaced."""
     first = clues.quoted[0]
     obstacle = f"It quotes {first.invoice.invoice_number}, which {_why_not_open(first, clues)}."
-    own = equal_balances(clues)
-    if len(own) == 1 and first.takes_currency_of(clues.entry):
-        return paying(clues, own, "The customer and the amount agree.", obstacle)
+    own = equal_balances(clues) or _short_by_a_fee(clues, first)
+    issued = [receivable for receivable in own if receivable.is_issued_by(clues.entry.date)]
+    if len(issued or own) == 1 and first.takes_currency_of(clues.entry):
+        return paying(clues, issued or own, "Another invoice of the customer fits the amount.", obstacle)
     return undecided(obstacle, clues.quoted + own)
+
+
+def _short_by_a_fee(clues: Clues, quoted: Receivable) -> list[Receivable]:
+    """None where the amount is about that of the quoted invoice, which suggests paying it twice."""
+    deposit = clues.entry
+    if is_close(deposit.amount, quoted.invoice.total_cents):
+        return []
+    return [one for one in clues.owing() if is_less_a_fee(deposit.amount, one.balance)]
 
 
 def _why_not_open(receivable: Receivable, clues: Clues) -> str:

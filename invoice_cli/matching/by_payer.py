@@ -13,35 +13,45 @@ _AGREE = "The payer and the amount agree."
 
 
 def propose_by_payer(clues: Clues) -> Proposal:
-    owing = [receivable for account in clues.accounts for receivable in account.owing(clues.entry)]
-    equal = equal_balances(clues)
+    owing = clues.owing()
+    if proposal := _exact(clues, owing):
+        return proposal
+    issued = [receivable for receivable in owing if receivable.is_issued_by(clues.entry.date)]
+    if not issued:
+        return undecided("No invoice of the payer was open for it, in this currency and on this date.", owing)
+    return _near(clues, issued) or _part_payment(clues, issued)
+
+
+def propose_exact(clues: Clues) -> Proposal | None:
+    """Only by an amount that agrees to the cent, for where the other signs are weak."""
+    return _exact(clues, clues.owing())
+
+
+def _exact(clues: Clues, owing: list[Receivable]) -> Proposal | None:
     sums = [found for found in sets_making(clues.entry.amount, owing) if len(found) > 1]
-    if equal:
+    if equal := equal_balances(clues):
         return _one_invoice(clues, equal, sums, owing)
-    if sums:
-        return _several_invoices(clues, sums, owing)
-    return _inexact(clues, owing)
+    return _several_invoices(clues, sums, owing) if sums else None
 
 
 def _one_invoice(
     clues: Clues, equal: list[Receivable], sums: list[list[Receivable]], owing: list[Receivable]
 ) -> Proposal:
-    hinted = [receivable for receivable in equal if receivable in clues.hinted]
-    issued = [receivable for receivable in equal if receivable.is_issued_by(clues.entry.date)]
-    best = hinted or issued or equal
-    if len(best) > 1:
+    best = equal
+    if len(equal) > 1:
+        best = clues.pointed_at(equal) or [one for one in equal if one.is_issued_by(clues.entry.date)]
+    if len(best) != 1:
         return undecided("Several of the payer's invoices have this amount, and nothing tells them apart.", equal)
     rivals = [one for one in equal if one not in best] or [one for found in sums[:1] for one in found]
     doubt = f"It could also be {numbers_of(rivals)}." if rivals else _doubt(clues, best, owing)
-    proposal = paying(clues, best, _AGREE, doubt)
-    proposal.candidates = rivals
-    return proposal
+    return paying(clues, best, _AGREE, doubt, rivals)
 
 
 def _several_invoices(clues: Clues, sums: list[list[Receivable]], owing: list[Receivable]) -> Proposal:
-    hinted = [found for found in sums if all(receivable in clues.hinted for receivable in found)]
-    best = hinted or sums
-    if len(best) > 1:
+    best = sums
+    if len(sums) > 1:
+        best = [found for found in sets_making(clues.entry.amount, clues.pointed_at(owing)) if len(found) > 1]
+    if len(best) != 1:
         return undecided("Several sets of the payer's invoices add up to it.", (one for found in sums for one in found))
     is_whole_account = len(best[0]) == len(owing)
     doubt = _doubt(clues, best[0], owing) if is_whole_account else "The invoices were picked because they add up to it."
@@ -50,7 +60,7 @@ def _several_invoices(clues: Clues, sums: list[list[Receivable]], owing: list[Re
 
 def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> str:
     if not clues.payer.is_sure:
-        return f"The payer's name is only like {chosen[0].invoice.customer}."
+        return f"The name is like {chosen[0].invoice.customer}, but not the same."
     if payments := plausible_payments(clues):
         return f"The books hold an equal payment on {payments[-1].receivable.invoice.invoice_number}."
     if any(Entry(clues.entry.amount) in receivable.invoice.all_payments() for receivable in chosen):
@@ -77,11 +87,8 @@ def _doubt_from_reference(clues: Clues, chosen: list[Receivable]) -> str:
     return ""
 
 
-def _inexact(clues: Clues, owing: list[Receivable]) -> Proposal:
+def _near(clues: Clues, issued: list[Receivable]) -> Proposal | None:
     deposit = clues.entry
-    issued = [receivable for receivable in owing if receivable.is_issued_by(deposit.date)]
-    if not issued:
-        return undecided("No invoice of the payer was open for it, in this currency and on this date.", owing)
     near = [receivable for receivable in issued if is_close(deposit.amount, receivable.balance)]
     guesses = (
         ([one for one in issued if _is_instalment(deposit, one)], "It is the amount of an instalment."),
@@ -94,7 +101,7 @@ def _inexact(clues: Clues, owing: list[Receivable]) -> Proposal:
             return paying(clues, found, "The payer agrees.", doubt)
         if found:
             return undecided("Several of the payer's invoices are near this amount.", found)
-    return _part_payment(clues, issued)
+    return None
 
 
 def _is_instalment(deposit: BankEntry, receivable: Receivable) -> bool:
@@ -108,10 +115,11 @@ def _less_a_credit_note(clues: Clues, issued: list[Receivable]) -> list[Receivab
 
 
 def _part_payment(clues: Clues, issued: list[Receivable]) -> Proposal:
-    hinted = [receivable for receivable in issued if receivable in clues.hinted]
-    best = hinted or issued
-    if clues.payer.is_sure and len(best) == 1 and clues.entry.amount < best[0].balance:
-        doubt = "Only the number's digits are quoted." if hinted else "It is the payer's only open invoice."
-        return paying(clues, best, "The payer agrees.", doubt)
+    larger = [receivable for receivable in issued if receivable.balance > clues.entry.amount]
+    hinted = [receivable for receivable in larger if receivable in clues.hinted]
+    if clues.payer.is_sure and len(hinted) == 1:
+        return paying(clues, hinted, "The payer agrees.", "Only the number's digits are quoted.")
+    if clues.payer.is_sure and len(larger) == 1:
+        return paying(clues, larger, "The payer agrees.", "No other invoice of the payer has room for it.")
     who = "is a customer" if clues.payer.is_sure else "is like a customer"
     return undecided(f"The payer {who}, but no invoice has this amount.", issued)

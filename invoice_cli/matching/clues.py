@@ -25,16 +25,31 @@ class Clues(Struct, eq=False, gc=False):
     mentions: list[Mention]
     quoted: list[Receivable]  # named beyond doubt
     hinted: list[Receivable]  # digits that count only where the amount agrees
+    related: list[Account]  # with no other account: those of customers who share a word with the deposit
     caution: str = ""  # why it cannot be certain, whatever it pays
 
     def is_payer_of(self, receivable: Receivable) -> bool:
         return receivable.invoice.customer in self.payer.customers
 
+    def owing(self) -> list[Receivable]:
+        """The payer's open invoices that it could pay."""
+        return [receivable for account in self.accounts for receivable in account.owing(self.entry)]
+
     def quotes_open_invoice(self) -> bool:
         return any(receivable.balance for receivable in self.quoted)
 
-    def clarity_of(self, receivable: Receivable) -> Clarity:
-        return max(mention.clarity for mention in self.mentions if mention.receivable is receivable)
+    def writes_out(self, receivable: Receivable) -> bool:
+        """Whether it has more than some digits of the invoice's number."""
+        number = receivable.invoice.invoice_number
+        own = [mention for mention in self.mentions if mention.receivable is receivable]
+        return any(one.clarity == Clarity.WHOLE or self.reference.written[one.span.start] == number for one in own)
+
+    def pointed_at(self, receivables: list[Receivable]) -> list[Receivable]:
+        """Those whose digits it has or, failing that, those issued in a month that it names."""
+        if hinted := [receivable for receivable in receivables if receivable in self.hinted]:
+            return hinted
+        months = self.reference.months()
+        return [one for one in receivables if one.invoice.issue_date and one.invoice.issue_date.month in months]
 
 
 class ClueFinder:
@@ -52,7 +67,9 @@ class ClueFinder:
         quoted, hinted = _sort_mentions(mentions, payer)
         customers = payer.customers or sorted({one.invoice.customer for one in quoted if one.invoice.customer})
         accounts = [self._accounts[customer] for customer in customers]
-        return Clues(entry, payer, accounts, reference, mentions, quoted, hinted)
+        namesakes = [] if accounts else self._payers.sharing_a_rare_word(f"{entry.party}; {entry.reference}")
+        related = [self._accounts[customer] for customer in namesakes]
+        return Clues(entry, payer, accounts, reference, mentions, quoted, hinted, related)
 
 
 def _searched_text(entry: BankEntry, payer: Payer) -> str:

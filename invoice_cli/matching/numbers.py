@@ -149,7 +149,7 @@ def _longest_spelling_at(index: int, reference: Reference, receivable: Receivabl
                 continue
             span = range(index - offset, index - offset + len(spelling))
             if reference.parts[span.start : span.stop] == spelling and _holds_together(reference, span):
-                return Mention(receivable, span, _clarity(reference, span))
+                return Mention(receivable, span, _clarity(reference, span, receivable.invoice))
     return None
 
 
@@ -160,7 +160,7 @@ def _holds_together(reference: Reference, span: range) -> bool:
     return any(reference.parts[index] in YEARS or not reference.parts[index].isdigit() for index in span)
 
 
-def _clarity(reference: Reference, span: range) -> Clarity:
+def _clarity(reference: Reference, span: range, invoice: Invoice) -> Clarity:
     """Of the spelling itself, before its neighbours are weighed."""
     parts = reference.parts[span.start : span.stop]
     if not all(part.isdigit() for part in parts):
@@ -168,13 +168,17 @@ def _clarity(reference: Reference, span: range) -> Clarity:
     written = reference.squashed(span.start, span.stop)
     is_month = len(parts) == 2 and len(written) <= 6 and not _MONTHS.isdisjoint(parts)
     is_date = len(parts) > 2 and reference.is_inside_figure(span.start + 1)
-    if len(written) < 3 or written in YEARS or is_month or is_date:
+    if len(written) < 3 or _may_be_its_year(written, invoice) or is_month or is_date:
         clarity = Clarity.FAINT
     elif len(parts) > 1 and all(map(reference.is_tied, span[1:])):
         return Clarity.WHOLE
     else:
         clarity = Clarity.DIGITS
     return Clarity(clarity + 1) if reference.is_labelled_invoice(span.start) else clarity
+
+
+def _may_be_its_year(digits: str, invoice: Invoice) -> bool:
+    return digits in YEARS and (invoice.issue_date is None or abs(int(digits) - invoice.issue_date.year) <= 1)
 
 
 def _without_overlaps(mentions: list[Mention]) -> list[Mention]:
@@ -228,4 +232,4 @@ def _runs_on(reference: Reference, stop: int, listed: set[int], invoice: Invoice
     after = reference.parts[stop]
     if after.isdigit():
         return after != _year(invoice)
-    return len(after) <= 2 and reference.gaps[stop] in ("", "-")
+    return len(after) <= 2 and after not in OTHER_LABELS and reference.gaps[stop] in ("", "-")

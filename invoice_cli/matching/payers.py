@@ -13,7 +13,8 @@ from invoice_cli.text import fold, words
 
 _LONGEST = 300  # characters of a description that are searched for a name
 _SHORTEST_CUT = 14  # letters; banks cut names at 16 characters or more
-_SHORTEST_START = 6
+_SHORTEST_WITH_CUT_FORM, _SHORTEST_START = 12, 6
+_SHORTEST_RARE_WORD, _MOST_SHARING_A_RARE_WORD = 4, 3
 _CROWD = 40  # a word that more customers share tells nothing
 _DOTTED = re.compile(r"\b(?:[a-z]\. ?){1,3}[a-z]\b\.?|\bs [la]$")
 _LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "'": "", "’": ""})
@@ -60,6 +61,16 @@ class Payers:
             return in_reference
         return Payer(in_reference.customers, is_processor=payer.is_processor) if in_reference.is_sure else payer
 
+    def sharing_a_rare_word(self, text: str) -> list[str]:
+        """Customers whose owner, trade name or short form this may be, as with PETRA KRAUSS for Metzgerei Krauß."""
+        found: set[str] = set()
+        for phrase in _phrases(_parse(text[:_LONGEST])):
+            for word in phrase:
+                customers = {customer for customer, _ in self._by_word.get(word, [])[:_CROWD]}
+                if len(word) >= _SHORTEST_RARE_WORD and len(customers) <= _MOST_SHARING_A_RARE_WORD:
+                    found |= customers
+        return sorted(found)
+
     def _in_text(self, text: str) -> Payer:
         if text not in self._known:
             self._known[text] = self._search(_parse(text[:_LONGEST]))
@@ -87,7 +98,7 @@ class Payers:
         while start < len(text.words):
             stop, found = self._longest_name_at(start, text)
             agreeing = {customer for customer, name in found if _forms_agree(name, text.forms.get(stop))}
-            if agreeing and _stands_alone(text, start, stop):
+            if agreeing and _stands_alone(text, start, stop, found):
                 same |= agreeing
             else:
                 alike.update(customer for customer, _ in found)
@@ -168,13 +179,21 @@ def _phrases(text: _Name) -> Iterator[list[str]]:
         yield phrase
 
 
-def _stands_alone(text: _Name, start: int, stop: int) -> bool:
+def _stands_alone(text: _Name, start: int, stop: int, found: list[_Spelling]) -> bool:
     """ACME does in `transfer from ACME inv 12`, but not in `ACME LOGISTICS`."""
     if all(text.is_boundary[start:stop]) and stop - start < len(text.words):
         return False
     starts_cleanly = start == 0 or text.is_boundary[start - 1] or start in text.forms
     ends_cleanly = stop == len(text.words) or text.is_boundary[stop] or stop in text.forms
-    return starts_cleanly and ends_cleanly
+    return starts_cleanly and (ends_cleanly or _ends_in_a_cut_form(text, stop, found))
+
+
+def _ends_in_a_cut_form(text: _Name, stop: int, found: list[_Spelling]) -> bool:
+    """As `FIG AND THISTLE LT` does, for Fig & Thistle Ltd."""
+    if stop != len(text.words) - 1 or len("".join(text.words)) < _SHORTEST_WITH_CUT_FORM:
+        return False
+    forms = {form for _, name in found for form in name.forms.values()}
+    return any(form in forms and written.startswith(text.words[stop]) for written, form in LEGAL_FORMS.items())
 
 
 def _forms_agree(name: _Name, form: str | None) -> bool:

@@ -27,10 +27,12 @@ class Proposal(Struct, gc=False):
 
 
 def undecided(reason: str, candidates: Iterable[Receivable] = ()) -> Proposal:
-    return Proposal(reason, candidates=list(dict.fromkeys(islice(candidates, _MOST_CANDIDATES))))
+    return Proposal(reason, candidates=_shortlist(candidates))
 
 
-def paying(clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: str = "") -> Proposal:
+def paying(
+    clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: str = "", rivals: Iterable[Receivable] = ()
+) -> Proposal:
     """Fills each balance in turn, for as long as the deposit lasts."""
     shares, left = [], clues.entry.amount
     for receivable in receivables:
@@ -40,7 +42,8 @@ def paying(clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: s
             doubt = doubt or _doubt_about(receivable, share, clues)
         left -= share
     difference = _difference(clues, sum(receivable.balance for receivable in receivables))
-    return Proposal(f"{signs} {difference}".strip(), shares, clues.caution or doubt or _entered_elsewhere(clues))
+    doubt = clues.caution or doubt or _entered_elsewhere(clues)
+    return Proposal(f"{signs} {difference}".strip(), shares, doubt, _shortlist(rivals))
 
 
 def equal_balances(clues: Clues) -> list[Receivable]:
@@ -51,6 +54,10 @@ def equal_balances(clues: Clues) -> list[Receivable]:
 def equal_payments(clues: Clues) -> list[Payment]:
     """The payer's payments of just this amount, which no other deposit explains."""
     return [payment for account in clues.accounts for payment in account.payments_equal_to(clues.entry)]
+
+
+def _shortlist(candidates: Iterable[Receivable]) -> list[Receivable]:
+    return list(dict.fromkeys(islice(candidates, _MOST_CANDIDATES)))
 
 
 def _difference(clues: Clues, owed: int) -> str:

@@ -112,7 +112,7 @@ def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
     if payments := plausible_payments(clues):
         hinted = [payment for payment in payments if payment.receivable in clues.hinted]
         return (hinted or payments)[-1:]
-    owing = [receivable.balance for account in clues.accounts for receivable in account.owing(clues.entry)]
+    owing = [receivable.balance for receivable in clues.owing()]
     if adding_up_to(clues.entry.amount, owing):
         return ()
     return _less_a_fee(clues) or _adding_up(clues.entry.amount, _undated_payments(clues))

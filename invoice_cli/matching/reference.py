@@ -3,6 +3,7 @@
 import re
 
 from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS
+from invoice_cli.notation import month_named
 from invoice_cli.text import fold
 
 _LONGEST = 2000  # characters, well past any bank's limit
@@ -14,23 +15,29 @@ _MAY_HOLD_FIGURE = re.compile(r"\d[./,:-]\d")
 _FIGURE = re.compile(rf"(?<![\w/-])(?:{_DATE}|{_AMOUNT_OR_TIME})(?!\d)")
 # ISO 11649 puts RF and two check digits before the invoice's number, and prints it in fours.
 _CREDITOR_REFERENCE = re.compile(r"\brf\d\d((?: \w{4}\b)+(?: \d{1,3}\b)?|\w+)")
+_LETTER_FOR_ZERO = re.compile(r"o(?<=[-/ ]o)(?=\d\d)")
+_NOT_MONTHS = frozenset({"ago", "des", "gen", "out", "set"})  # more often other words
 _IN_FIGURE = "~"
 _TIES = frozenset({"", "-", "/", ".", "_", _IN_FIGURE})
 YEARS = frozenset(map(str, range(2000, 2050)))
 
 
+def _folded(text: str) -> str:
+    return _LETTER_FOR_ZERO.sub("0", fold(text))
+
+
 def parts_of(text: str) -> tuple[str, ...]:
     """Leading zeros are dropped, as payers drop them."""
-    return tuple([part.lstrip("0") or "0" for part in _PART.findall(fold(text))])
+    return tuple([part.lstrip("0") or "0" for part in _PART.findall(_folded(text))])
 
 
 def squashed(text: str) -> str:
-    return "".join(_PART.findall(fold(text)))
+    return "".join(_PART.findall(_folded(text)))
 
 
 class Reference:
     def __init__(self, text: str) -> None:
-        text = fold(text[:_LONGEST])
+        text = _folded(text[:_LONGEST])
         if not text.isascii():
             text = _DASHES.sub("-", text)
         if "rf" in text:
@@ -60,6 +67,15 @@ class Reference:
 
     def is_labelled_invoice(self, index: int) -> bool:
         return self.label_of(index) in INVOICE_LABELS
+
+    def months(self) -> set[int]:
+        """Those that are named, other than in a date such as `3 May`."""
+        named = set()
+        for index, part in enumerate(self.parts):
+            follows_day = self.part(index - 1).isdigit() and len(self.part(index - 1)) <= 2
+            if part.isalpha() and part not in _NOT_MONTHS and not follows_day and (month := month_named(part)):
+                named.add(month)
+        return named
 
     def tokens(self) -> list[range]:
         starts = [index for index in range(len(self.parts)) if not self.is_tied(index)]

@@ -14,7 +14,7 @@ class Allocation(Struct, gc=False):
     invoice: Invoice
     amount: int
     left_open: int  # once this is counted
-    paid_to_date: int
+    paid_to_date: int  # likewise. It tells whether books that give no dates have caught up
 
 
 class Candidate(Struct, gc=False):

@@ -111,10 +111,9 @@ class Rounds:
         amounts = self._amounts_from[clues.payer.customers]
         if clues.accounts and amounts[clues.entry.amount] > 1:
             return "The payer sent this amount more than once."
-        for account in clues.accounts:
-            for receivable in account.owing(clues.entry):
-                if amounts.get(receivable.balance - clues.entry.amount):
-                    return f"With another deposit, it could also pay {receivable.invoice.invoice_number}."
+        for receivable in clues.owing():
+            if amounts.get(receivable.balance - clues.entry.amount):
+                return f"With another deposit, it could also pay {receivable.invoice.invoice_number}."
         return ""
 
     def _accept(self, clues: Clues, proposal: Proposal, verdict: Verdict) -> None:

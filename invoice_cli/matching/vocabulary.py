@@ -15,7 +15,7 @@ OTHER_LABELS = frozenset(
     ticket booking case job project unit suite room flat apt box tel phone check cheque chq card batch trace id cn week
     pedido presupuesto contrato cliente cuenta poliza commande devis contrat compte bestellung bestellnr auftrag
     auftragsnr angebot vertrag kunde kunden kundennr kundennummer kd kdnr konto kw ordine contratto preventivo
-    encomenda conta klant klantnr klantnummer
+    encomenda conta klant klantnr klantnummer loan prestamo pret darlehen vertragskonto
     """.split()
 )
 # These may stand between a label and its digits, or alone.

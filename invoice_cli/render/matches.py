@@ -12,7 +12,15 @@ from invoice_cli.matching.results import Allocation, Candidate, Match, Matches, 
 from invoice_cli.render import terminal
 from invoice_cli.render.spreadsheet import write_csv
 
-PAYMENT_COLUMNS = ["invoice_number", "payment_date", "payment_amount", "currency", "payer", "bank_reference"]
+_PAYMENT_COLUMNS = [
+    "invoice_number",
+    "payment_date",
+    "payment_amount",
+    "currency",
+    "payer",
+    "bank_reference",
+    "paid_to_date",
+]
 _HEADINGS: dict[Verdict, str] = {
     "certain": "Certain",
     "likely": "To confirm",
@@ -38,7 +46,7 @@ def print_payments(matches: Matches) -> None:
         for match in _with(matches, "certain")
         for allocation in match.allocations
     ]
-    write_csv(PAYMENT_COLUMNS, rows)
+    write_csv(_PAYMENT_COLUMNS, rows)
     if likely := len(_with(matches, "likely")):
         terminal.warn(f"{_count(likely, 'likely match', 'likely matches')} left out. Run without --csv to confirm.")
 
@@ -46,7 +54,8 @@ def print_payments(matches: Matches) -> None:
 def _payment_row(deposit: BankEntry, allocation: Allocation) -> list[object]:
     invoice = allocation.invoice
     amount = Money(allocation.amount, invoice.currency)
-    return [invoice.invoice_number, deposit.date, amount, invoice.currency, deposit.party, deposit.reference]
+    paid = Money(allocation.paid_to_date, invoice.currency)
+    return [invoice.invoice_number, deposit.date, amount, invoice.currency, deposit.party, deposit.reference, paid]
 
 
 def print_json(matches: Matches) -> None:

@@ -11,7 +11,8 @@ TWINS = [bill("FAC-2026-0042", 500), bill("FAC-2026-0043", 500), bill("FAC-2025-
     "reference",
     [
         "FAC-2026-0042", "fac20260042", "FAC 2026 0042", "Fac.2026/42", "FAC–2026–0042", "2026-0042", "20260042",
-        "0042", "42/2026", "42/26", "FAC-42", "Invoice no. 42", "Pago fra. 0042 del 03.09.2026", "RF18 0042",
+        "0042", "42/2026", "42/26", "FAC-42", "FAC-2026-O042",
+        "Invoice no. 42", "Pago fra. 0042 del 03.09.2026", "RF18 0042",
         "/EREF/FAC-2026-0042/REMI/thanks", "FAC-2026-0042, order 0043", "ＦＡＣ－２０２６－００４２",
     ],
 )  # fmt: skip
@@ -68,6 +69,7 @@ def test_a_number_in_the_payers_field_is_found():
         ("Renate Richter", "RICHTER, RENATE"),
         ("Blue Harbour Transportes SA", "BLUE HARBOUR TRANS"),
         ("Panadería El Trigal", "TRANSFERENCIA DE PANADERIA EL TRIGAL CONCEPTO PAGO"),
+        ("Fig & Thistle Bakery Ltd", "FIG AND THISTLE BAKERY LT"),
         ("Acme Corp", "ACME CORP 12 MAIN STREET"),
         ("株式会社山田", "株式会社山田"),
     ],
@@ -103,3 +105,30 @@ def test_the_books_other_spellings_count():
     assert (
         verdict([bill("INV-1", 480)], deposit(480, "ROADRUNNER SUPPLIES"), spellings=spellings) == "certain INV-1=480"
     )
+
+
+@pytest.mark.parametrize(
+    ("customer", "payer", "reference"),
+    [
+        ("Metzgerei Krauß", "KRAUSS, HELGA", ""),
+        ("Borough of Eastmere Council", "EASTMERE BC", "REMIT 773020431"),
+        ("Restaurante El Fogón", "IGNACIO URIARTE", "fogon"),
+    ],
+)
+def test_a_shared_word_suggests_only_with_the_exact_amount(customer, payer, reference):
+    books = [bill("INV-1", 480, customer), bill("INV-2", 480, "Someone Else")]
+    assert verdict(books, deposit(480, payer, reference)) == "likely INV-1=480"
+    assert verdict(books, deposit(470, payer, reference)) == "unmatched"
+
+
+def test_a_named_month_suggests_a_retainer():
+    books = [bill(f"INV-{month}", 500, issued=f"0{month}-01") for month in (7, 8, 9)]
+    assert verdict(books, deposit(500, "ACME", "cuota agosto")) == "likely INV-8=500"
+    assert verdict(books, deposit(1000, "ACME", "JUL+SEP")) == "likely INV-7=500 INV-9=500"
+    assert verdict(books, deposit(500, "ACME", "sent 3 August")) == "unmatched"
+
+
+def test_a_serial_like_a_distant_year_is_a_number():
+    books = [bill("HW-2015", 500), bill("HW-2026", 500)]
+    assert verdict(books, deposit(500, "ACME", "2015")) == "certain HW-2015=500"
+    assert verdict(books, deposit(500, "ACME", "fees 2026")) == "likely HW-2026=500"

@@ -124,6 +124,7 @@ def test_a_batch_is_split_only_where_it_adds_up(read):
         (mt940(":61:2610151015RD5,NTRFNONREF"), 500),
         ("Date,Description,Amount\n2026-10-15,Returned payment INV-7,5\n", 500),
         ("Date,Description,Amount\n2026-10-15,ACME chargeback,-5\n", -500),
+        ("Date,Description,Amount\n2026-10-15,UNPAID CHQ 000412,-5\n", -500),
     ],
 )
 def test_returns_and_reversals_are_marked(read, content, amount):

@@ -38,6 +38,8 @@ RETAINERS = [bill(f"INV-10{month - 6}", 500, issued=f"0{month}-01") for month in
         (740, "ACME", "Tax return", "certain INV-102=740"),
         (740, "ACME", "INV-101", "unmatched"),
         (123, "ACME", "", "unmatched"),
+        (9000, "A BANK", "INV-101", "unmatched"),
+        (730, "ACME", "", "likely INV-102=730"),
         (625, "A STRANGER", "", "unmatched"),
         (625, "STRIPE", "payout 201", "unmatched"),
     ],

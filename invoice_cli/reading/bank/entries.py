@@ -12,6 +12,8 @@ from invoice_cli.reading.formats.table import CellError
 from invoice_cli.text import excerpt, words
 
 EXPORT_AGAIN = "Export it again."
+# On money out these mean a bounce. On money in, a customer is settling what was unpaid.
+_UNPAID = frozenset({"unpaid", "impagado", "impagada", "impaye", "insoluto"})
 _PLACEHOLDERS = frozenset({"", "NONREF", "NOTPROVIDED", "NOT PROVIDED", "NOREF"})
 
 
@@ -37,7 +39,8 @@ def is_called_a_return(kind: str, texts: Iterable[str], *, is_money_in: bool) ->
         return True
     if is_money_in:
         return any(_is_return_word(text.partition(" ")[0]) for text in texts)
-    return any(speaks_of_a_return(words(text)) for text in texts)
+    all_words = [words(text) for text in (kind, *texts)]
+    return any(speaks_of_a_return(some) or not _UNPAID.isdisjoint(some) for some in all_words)
 
 
 @cache
