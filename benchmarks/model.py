@@ -11,7 +11,7 @@ SECONDS_A_REQUEST, SECONDS_A_TOKEN = 0.6, 0.01
 def _tokenizer():
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_pretrained("ibm-granite/granite-4.0-350m")
+    return Tokenizer.from_pretrained("ibm-granite/granite-4.0-350m").compile()
 
 
 def count_tokens(text):

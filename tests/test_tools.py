@@ -149,7 +149,7 @@ def test_plain_totals_count_what_matched_and_give_the_average(tool):
 
 def test_lowest_first_passes_over_those_who_owe_nothing(tool):
     table = "No,Client,Total,Paid\n1,A,5,5\n2,B,9,0\n3,C,7,0"
-    assert pick(tool("summarize group_by=customer lowest_first=true", table)["groups"], "customer") == ["C", "B", "A"]
+    assert pick(tool("summarize group_by=customer rank=lowest", table)["groups"], "customer") == ["C", "B", "A"]
 
 
 def test_dso_is_closing_receivables_over_sales_times_days(tool):

@@ -77,7 +77,7 @@ class Description(Row, kw_only=True):
 
 @tool(example="")
 def describe_ledger(books: OpenBooks, args: DescribeLedger) -> Description:
-    """What the books cover and lack, rows left out, duplicates, numbering gaps."""
+    """What the books cover, rows left out, duplicates, gaps."""
     ledger, reading, current, most = books.ledger, books.ledger.reading, books.positions(), books.rows()
     issue_dates = {invoice.issue_date for invoice in ledger.invoices if invoice.issue_date}
     last_payment = max((position.last_payment for position in current if position.last_payment), default=None)

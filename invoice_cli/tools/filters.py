@@ -39,7 +39,7 @@ State = Literal[
 class Filters(Arguments, kw_only=True):
     numbers: list[Text] | None = None
     customer: Text | None = None
-    state: Annotated[list[State] | None, Meta(description="open: any balance")] = None
+    state: list[State] | None = None
     currency: Text | None = None
     issued: Text | None = None
     due: Text | None = None

@@ -99,7 +99,7 @@ class InvoiceDetail(InvoiceRow, kw_only=True):
 
 @tool(example="FAC-2026-0042")
 def get_invoice(books: OpenBooks, args: GetInvoice) -> InvoiceDetail:
-    """One invoice in full, by its number or the end of it."""
+    """One invoice, by its number or the end of it."""
     position = position_named(books, args.invoice_number)
     invoice, has_totals, most = position.invoice, books.ledger.reading.has_totals, books.rows()
     currency = invoice.currency
@@ -195,9 +195,9 @@ class InvoiceList(Scoped, kw_only=True):
         return InvoiceRow, self.invoices
 
 
-@tool(example="state=overdue min_days_overdue=61")
+@tool("state=overdue min_days_overdue=61", rarely_needed=("max_days_overdue",))
 def list_invoices(books: OpenBooks, args: ListInvoices) -> InvoiceList:
-    """Matching invoices, with their totals."""
+    """Invoices and their totals."""
     chosen = select(books, args)
     sort, totals, rankings = args.sort or "oldest_due", [], []
     for currency, members, credit in chosen.currencies():

@@ -46,7 +46,7 @@ class ReminderLetter(Row, kw_only=True):
 
 @tool(example="customer=Acme tone=firm")
 def reminder(books: OpenBooks, args: Reminder) -> ReminderLetter:
-    """Writes a reminder letter for a customer or one invoice."""
+    """A reminder letter for a customer or one invoice."""
     if args.message and (len(args.message) > _MESSAGE_CHARS or holds_figure(args.message)):
         problem = f"The message may have {_MESSAGE_CHARS:,} characters, and no figure or date. The letter gives those."
         raise ToolError("invalid_arguments", problem)

@@ -92,7 +92,7 @@ class Account(Scoped, kw_only=True):
 
 @tool(example="customer=Acme period=2026")
 def statement(books: OpenBooks, args: Statement) -> Account:
-    """Dated invoices, payments and credits with running balance. With a limit, the latest."""
+    """Invoices, payments and running balance; the latest if limited."""
     chosen = select(books, Filters(customer=args.customer))
     period = books.period(args.period) if args.period else Period()
     if args.period or books.ledger.reading.open_items_only:

@@ -1,7 +1,7 @@
 """Totals, grouped totals and the comparison of two periods."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
@@ -24,8 +24,8 @@ from invoice_cli.tools.totals import TotalsRow, add_cash, totals_row
 class Summarize(Filters, kw_only=True):
     measure: Measure | None = None
     group_by: GroupBy | None = None
-    sort: Annotated[Ranking | None, Meta(description="To rank periods")] = None
-    lowest_first: bool | None = None
+    rank: Literal["highest", "lowest"] | None = None
+    sort: Annotated[Ranking | None, Meta(description="Ranks groups by this, and not by the measure")] = None
     compare_with: Text | None = None
     as_of: Text | None = None
     limit: Limit | None = None
@@ -62,13 +62,22 @@ class Summary(Scoped, kw_only=True):
         return TotalsRow, [by_currency.get(str(c["currency"]) if c["currency"] else None, {}) | c for c in self.changes]
 
 
-# `list_invoices` gives the totals for these.
+# `list_invoices` gives the totals for the rarer filters.
 @tool(
     "group_by=customer limit=5",
-    rarely_needed=("numbers", "max_days_overdue", "min_outstanding", "max_outstanding", "min_total", "max_total"),
+    rarely_needed=(
+        "sort",
+        "numbers",
+        "min_days_overdue",
+        "max_days_overdue",
+        "min_outstanding",
+        "max_outstanding",
+        "min_total",
+        "max_total",
+    ),
 )
 def summarize(books: OpenBooks, args: Summarize) -> Summary:
-    """Totals, optionally grouped or compared. invoiced: with tax, less withholding; no drafts, voids or credit notes.
+    """Totals, by group or not. invoiced: with tax, less withholding; no drafts, voids or credit notes.
     base: before tax. net: outstanding less credit and overpayments. paid: to date. collected: cash in the paid
     period."""
     chosen = select(books, args, books.day(args.as_of))
@@ -146,10 +155,10 @@ def _grouping(chosen: Selection, args: Summarize, group_by: GroupBy, receivables
     sort = None
     if args.sort:
         sort = field_of(args.sort, has_paid_period=bool(args.paid))
-    elif group_by in ("customer", "state") or args.lowest_first:
+    elif group_by in ("customer", "state") or args.rank:
         sort = _measure(args)
     limit = chosen.books.rows(args.limit)
-    return Grouping(chosen, group_by, dated_by, sort, bool(args.lowest_first), limit, receivables)
+    return Grouping(chosen, group_by, dated_by, sort, args.rank == "lowest", limit, receivables)
 
 
 def _add_groups(result: Summary, grouping: Grouping) -> None:

@@ -28,7 +28,7 @@ CALLS = [
     *(f"summarize group_by={by}" for by in "customer month quarter year state due_week tax_rate".split()),
     *(f"summarize customer=Acme measure={m}" for m in "average_invoice days_to_pay days_late written_off".split()),
     *(f"list_invoices state={state}" for state in "open not_due paid void credit_note disputed".split()),
-    "summarize group_by=customer measure=dso lowest_first=true",
+    "summarize group_by=customer measure=dso rank=lowest",
     "summarize paid=2026 group_by=month sort=collected limit=1",
     "summarize issued=2026 compare_with=2025 measure=days_late group_by=customer",
     "summarize issued=..2026-03-05 due=2026-02.. min_total=1 max_total=9999 max_days_overdue=400",
@@ -101,7 +101,7 @@ def test_each_language_has_every_phrase_with_the_same_blanks(code):
         ("get_invoice 88", "es", "La FAC-2026-0088 (Hostal García) está cobrada: no queda nada."),
         ("summarize customer=Acme", "fr", "Acme Corp doit 5 807,00 EUR sur 3 factures (au 1 janvier 2027)."),
         ("summarize group_by=customer", "it", "Acme Corp deve di più in EUR: 5.807,00 EUR."),
-        ("summarize group_by=customer lowest_first=true", "pt", "Panadería El Trigal é quem menos deve em EUR: 399,30"),
+        ("summarize group_by=customer rank=lowest", "pt", "Panadería El Trigal é quem menos deve em EUR: 399,30"),
         ("summarize paid=last_month currency=USD", "en", "Received (in USD; payments in December 2026): 1,450.00 USD"),
         (
             "summarize measure=invoiced currency=GBP",

@@ -55,6 +55,8 @@ def _manual(tool: AnyTool) -> Iterator[str]:
         several = "several with commas" if "items" in schema else None
         required = "required" if name in parameters["required"] else None
         yield _entry(f"  {name}", "; ".join(filter(None, [kind, several, required, schema.get("description")])))
+    if "state" in parameters["properties"]:
+        yield "\nThe state `open` is anything with a balance, part-paid or not."
     if parameters["properties"].keys() & {"issued", "period", "as_of"}:
         yield "\n" + textwrap.fill(f"A period is one of: {SPELLINGS}.", _WIDTH)
     yield f"\nExample: invoice {tool.name} {tool.example}".rstrip()
