@@ -17,19 +17,18 @@ def propose_by_number(clues: Clues) -> Proposal:
         return _from_another_customer(clues, quoted, owed)
     if owed == deposit.amount:
         return _exact(clues, quoted)
-    if proposal := _with_more(clues, quoted, owed) if owed < deposit.amount else _with_fewer(clues, quoted):
-        return proposal
-    if rivals := _rivals(clues):
-        return undecided(
-            f"It quotes {numbers_of(quoted)}, but the amount is that of {numbers_of(rivals)}.", quoted + rivals
-        )
-    return _inexact(clues, quoted, owed)
+    proposal = _with_more(clues, quoted, owed) if owed < deposit.amount else _with_fewer(clues, quoted)
+    return proposal or _against_the_amount(clues, quoted) or _inexact(clues, quoted, owed)
 
 
 def _exact(clues: Clues, quoted: list[Receivable]) -> Proposal:
-    if not clues.payer.customers:
-        return paying(clues, quoted, "The number and the amount agree.")
-    return paying(clues, quoted, "The number, the payer and the amount agree.")
+    if clues.payer.customers:
+        return paying(clues, quoted, "The number, the payer and the amount agree.")
+    may_be_chance = clues.payer.is_named and not any(
+        clues.reference.calls_an_invoice(one.span) for one in clues.mentions
+    )
+    doubt = "The payer is not a customer in the books." if may_be_chance else ""
+    return paying(clues, quoted, "The number and the amount agree.", doubt)
 
 
 def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | None:
@@ -48,9 +47,8 @@ def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | 
     if not found:
         return None
     if len(found) == 1:
-        return paying(
-            clues, quoted + found[0], "The number agrees.", f"The rest is the amount of {numbers_of(found[0])}."
-        )
+        doubt = f"The rest is the amount of {numbers_of(found[0])}."
+        return paying(clues, quoted + found[0], "The number agrees.", doubt)
     rivals = (receivable for each in found for receivable in each)
     return paying(clues, quoted, "The number agrees.", "The rest fits several other invoices.", rivals)
 
@@ -64,9 +62,13 @@ def _with_fewer(clues: Clues, quoted: list[Receivable]) -> Proposal | None:
     return paying(clues, found[0], "The number and the amount agree.", "It quotes other invoices too.")
 
 
-def _rivals(clues: Clues) -> list[Receivable]:
+def _against_the_amount(clues: Clues, quoted: list[Receivable]) -> Proposal | None:
     """Another invoice of just this amount suggests a slip in the number."""
-    return [one for one in equal_balances(clues) if one.is_issued_by(clues.entry.date)]
+    rivals = [one for one in equal_balances(clues) if one.is_issued_by(clues.entry.date)]
+    if not rivals:
+        return None
+    conflict = f"It quotes {numbers_of(quoted)}, but the amount is that of {numbers_of(rivals)}."
+    return undecided(conflict, quoted + rivals)
 
 
 def _inexact(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal:
@@ -90,13 +92,14 @@ def _doubt_of_inexact(clues: Clues, quoted: list[Receivable], owed: int) -> str:
     if deposit.amount > 2 * owed:
         return "Most of it is for something else."
     if not is_close(deposit.amount, owed) and _fits_other_invoices(clues, quoted):
-        return "Other invoices of the payer add up to this amount."
+        return "The amount also fits other invoices of the payer."
     return ""
 
 
 def _fits_other_invoices(clues: Clues, quoted: list[Receivable]) -> bool:
     others = [one for one in clues.owing() if one not in quoted]
-    return bool(sets_making(clues.entry.amount, others))
+    amount = clues.entry.amount
+    return any(is_less_a_fee(amount, one.balance) for one in others) or bool(sets_making(amount, others))
 
 
 def _from_another_customer(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal:

@@ -11,6 +11,7 @@ from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable, b
 from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, USUAL_LAG, is_close
 
 SAME_DAY = timedelta(0)
+_ROUND = 5000  # in minor units
 
 
 def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
@@ -78,7 +79,10 @@ def _on_hinted_invoices(clues: Clues, amount: int) -> list[Payment]:
 
 
 def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -> list[Clues]:
-    """Which of the deposits that quote an invoice make up a payment on it: the earliest few, or one equal to it."""
+    """Which of the deposits that quote an invoice are in a payment on it.
+
+    They are the earliest few that add up to it, or one equal to it, or the one that gave it its date.
+    """
     eligible = [clues for clues in deposits if payment.could_hold(clues.entry)]
     if payment.date is not None:
         eligible = [clues for clues in eligible if clues.entry.date - payment.date <= USUAL_LAG]
@@ -90,7 +94,8 @@ def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -
     equal = [clues for clues in eligible if clues.entry.amount == payment.unclaimed]
     if payment.date is None and len(equal) == 1 and _may_be_next_instalment(payment, statement_start):
         return []
-    return equal[:1]
+    last = [one for one in eligible if one.entry.date == payment.date and one.entry.amount < payment.unclaimed]
+    return (equal or last)[:1]
 
 
 def _may_be_next_instalment(payment: Payment, statement_start: date) -> bool:
@@ -109,13 +114,22 @@ def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
     """Where no open invoice has this amount, a payment with a distant date or none is explanation enough."""
     if clues.quoted or not clues.payer.is_sure or equal_balances(clues):
         return ()
-    if payments := plausible_payments(clues):
-        hinted = [payment for payment in payments if payment.receivable in clues.hinted]
-        return (hinted or payments)[-1:]
-    owing = [receivable.balance for receivable in clues.owing()]
-    if adding_up_to(clues.entry.amount, owing):
+    payments = plausible_payments(clues)
+    hinted = [payment for payment in payments if payment.receivable in clues.hinted]
+    return (hinted or payments)[-1:]
+
+
+def as_a_last_resort(clues: Clues) -> Sequence[Payment]:
+    """A payment that day which differs by a fee, or a sum of undated ones, where no open invoices add up to it."""
+    amount = clues.entry.amount
+    if clues.quoted or not clues.payer.is_sure:
         return ()
-    return _less_a_fee(clues) or _adding_up(clues.entry.amount, _undated_payments(clues))
+    owing = [receivable.balance for receivable in clues.owing()]
+    if adding_up_to(amount, owing):
+        return ()
+    # Round amounts add up by chance, and part payments are often round.
+    may_be_a_part = amount % _ROUND == 0 and any(balance > amount for balance in owing)
+    return _less_a_fee(clues) or (() if may_be_a_part else _adding_up(amount, _undated_payments(clues)))
 
 
 def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:

@@ -68,6 +68,10 @@ class Reference:
     def is_labelled_invoice(self, index: int) -> bool:
         return self.label_of(index) in INVOICE_LABELS
 
+    def calls_an_invoice(self, span: range) -> bool:
+        """Whether a label or a series' letters say that these parts are an invoice's number."""
+        return self.is_labelled_invoice(span.start) or any(self.parts[index].isalpha() for index in span)
+
     def months(self) -> set[int]:
         """Those that are named, other than in a date such as `3 May`."""
         named = set()

@@ -36,6 +36,7 @@ class Rounds:
             waiting_before = len(self._waiting)
             self._record_what_the_books_hold()
             self._accept_certain()
+        self._record_each(recorded.as_a_last_resort)
         self._accept_the_rest()
         return self._decided
 

@@ -21,6 +21,9 @@ RETAINERS = [bill(f"INV-10{month - 6}", 500, issued=f"0{month}-01") for month in
         (2050, "ACME", "", "certain INV-101=1000 INV-102=740 INV-103=310"),
         (1000, "", "101", "certain INV-101=1000"),
         (1000, "A FRIEND", "101", "likely INV-101=1000"),
+        (1000, "A FRIEND", "loan 101/2026", "unmatched"),
+        (1000, "A FRIEND", "101/2026", "likely INV-101=1000"),
+        (725, "ACME", "INV-101", "likely INV-101=725"),
         (400, "A FRIEND", "INV-101", "likely INV-101=400"),
         (400, "ACME", "101", "likely INV-101=400"),
         (985, "ACME", "", "likely INV-101=985"),
@@ -167,6 +170,12 @@ def test_a_deposit_entered_on_another_invoice_is_not_counted_again():
     books = [bill("INV-1", 500, payments=[("10-15", 500)]), bill("INV-2", 500)]
     assert verdict(books, deposit(500, "ACME")) == "recorded INV-1=500"
     assert verdict(books, deposit(500, "ACME", "INV-2")) == "likely INV-2=500"
+
+
+def test_a_round_part_payment_is_not_taken_for_a_sum_of_old_ones():
+    paid = [bill("INV-1", 600, paid=600), bill("INV-2", 250, paid=250)]
+    assert verdict(paid, deposit(850, "ACME")) == "recorded INV-2=250 INV-1=600"
+    assert verdict([*paid, bill("INV-3", 1700)], deposit(850, "ACME")) == "likely INV-3=850"
 
 
 def test_a_standing_order_with_an_old_reference():
