@@ -31,7 +31,7 @@ def test_no_sdk_is_imported_without_a_model(arguments):
     ran = process(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
     assert ran.code == 0 and "typer" in imported
-    assert not imported & {"openai", "google.genai", "httpx2", "mcp", "python_calamine"}
+    assert not imported & {"openai", "google.genai", "pydantic", "httpx2", "mcp", "python_calamine"}
 
 
 def test_only_the_chosen_sdk_is_imported(service):

@@ -53,6 +53,8 @@ class Findings:
 
 def by_program(calls: list[Call], remark: str, findings: Findings) -> Answer:
     """The account of the calls that end a question, after any remark that the model made with them."""
+    if all(call.tool == "calculate_outstanding" for call in calls):  # the invoice's own balance is the better answer
+        calls = findings.to_show()
     page = account(calls, findings.language(), findings.open_books().today)
     if remark and not holds_figure(remark) and all(call.ok for call in calls):
         return Answer(f"{remark}\n\n{page.text()}", "both", page.figures)

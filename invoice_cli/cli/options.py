@@ -27,12 +27,27 @@ def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
     class Command(TyperCommand):
         def __init__(self, *, params: list[Any], **details: Any) -> None:
             super().__init__(params=[*params, *shared], **details)
+            for parameter in self.params:
+                _take_text_as_it_is(parameter)
 
         def invoke(self, ctx: Any) -> Any:
             ctx.obj = {option.name: ctx.params.pop(option.name) for option in shared}
             return super().invoke(ctx)
 
     return Command
+
+
+def _take_text_as_it_is(parameter: Any) -> None:
+    """Typer loads pydantic to check that text is text, which is a third of a keyless command's time."""
+    check = parameter.process_value
+
+    def process(context: Any, value: Any) -> Any:
+        is_missing = parameter.required and not value
+        if is_missing or (value is not None and parameter.type_descriptor.item_type is not str):
+            return check(context, value)
+        return list(value) or None if isinstance(value, tuple) else value
+
+    parameter.process_value = process
 
 
 def _options_of(group: Callable[..., None]) -> list[Any]:

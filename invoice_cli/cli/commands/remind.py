@@ -34,7 +34,7 @@ app = new_app()
 def remind(
     context: typer.Context,
     customer: Annotated[list[str] | None, typer.Argument(metavar="[CUSTOMER]", help="Default: all to chase.")] = None,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the drafts go.")] = Path("reminders"),
+    out: Annotated[str, typer.Option(metavar="FOLDER", help="Where the drafts go.")] = "reminders",
     tone: Annotated[Tone | None, typer.Option(help="Default: by how late they are.")] = None,
     pay_within_days: Annotated[int | None, typer.Option(min=0, max=MOST_DAYS_TO_PAY, metavar="DAYS")] = None,
     language: Annotated[Code | None, typer.Option(help="Default: each customer's, from invoice.toml.")] = None,
@@ -43,7 +43,7 @@ def remind(
     quiet: Quiet = False,
 ) -> int:
     """Write a reminder draft for each customer to chase. Nothing is sent."""
-    name = " ".join(customer or ())
+    name, folder = " ".join(customer or ()), Path(out).expanduser()
     if customer and not name.strip():  # an unset shell variable must not turn one letter into everyone's
         raise UsageError("The customer's name is empty.")
     books = Workspace(context.obj).books_for_user(statements=bank)
@@ -52,10 +52,10 @@ def remind(
     letters = [letter_for(books, debts, wishes) for debts in _by_customer(found)]
     drafts = _drafts(books, letters)
     if not force:
-        _refuse_to_overwrite(out, list(drafts))
+        _refuse_to_overwrite(folder, list(drafts))
     if drafts:
-        write_files(out, drafts)
-        _list_drafts(books, letters, list(drafts), out)
+        write_files(folder, drafts)
+        _list_drafts(books, letters, list(drafts), folder)
     else:
         screen.show("There is nobody to chase, so no draft was written.")
     _tell_what_was_left(books, found, letters)

@@ -27,7 +27,7 @@ app = new_app()
 def report(
     context: typer.Context,
     customer: Annotated[list[str] | None, typer.Argument(metavar="[CUSTOMER]", help="For their statement.")] = None,
-    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where it goes.")] = Path("report.html"),
+    out: Annotated[str, typer.Option(metavar="FILE.html", help="Where it goes.")] = "report.html",
     as_of: Annotated[str | None, typer.Option(metavar="DATE", help="A past day or period, as last_month.")] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Where a statement starts.")] = None,
     bank: BankOption = None,
@@ -35,11 +35,11 @@ def report(
     quiet: Quiet = False,
 ) -> int:
     """Write the month-end report, or a customer's statement, as one HTML file."""
-    name = " ".join(customer or ())
-    _check_usage(out, force=force, lacks_customer=bool(customer or since) and not name.strip())
+    name, path = " ".join(customer or ()), Path(out).expanduser()
+    _check_usage(path, force=force, lacks_customer=bool(customer or since) and not name.strip())
     books = _on_the_day(Workspace(context.obj).books_for_user(statements=bank), name, as_of)
     page = html.statement(customer_statement(books, name, since)) if name else html.report(month_end(books))
-    write_files(out.parent, {out.name: page.encode()})
+    write_files(path.parent, {path.name: page.encode()})
     terminal.write(f"Wrote {out}.")
     return 0
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from invoice_cli.cli.model_settings import ProviderName, chosen_provider
-from invoice_cli.cli.options import AsJson, new_app
+from invoice_cli.cli.options import AsJson, new_app, with_options
 from invoice_cli.cli.settings import Settings
 from invoice_cli.errors import UsageError
 from invoice_cli.ledger.periods import SPELLINGS
@@ -23,7 +23,7 @@ _WIDTH, _INDENT = 80, 24
 app = new_app()
 
 
-@app.command()
+@app.command(cls=with_options())
 def tools(
     name: Annotated[str | None, typer.Argument(metavar="NAME", autocompletion=lambda: list(TOOLS))] = None,
     as_json: AsJson = False,
