@@ -13,11 +13,9 @@ def decode(raw: bytes) -> str:
     """Raises ValueError for bytes that are none of UTF-8, UTF-16 and Windows-1252."""
     from charset_normalizer import from_bytes
 
-    # With so few encodings to choose from, untidy text is no reason to turn one down.
-    best = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    if best is None:
-        raise ValueError("not text")
-    return str(best)
+    matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Not `best()`, which takes some short UTF-8 tables for Windows-1252 and garbles their € and ñ.
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def fold(text: str) -> str:

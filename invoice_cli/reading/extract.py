@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from invoice_cli import limits
@@ -20,7 +21,7 @@ from invoice_cli.reading.cells.terms import Terms, read_terms
 from invoice_cli.reading.doubts import Choice, answer
 from invoice_cli.reading.fields import AMOUNT_FIELDS, CONTACT_FIELDS, DATE_FIELDS, SUMMED_FIELDS
 from invoice_cli.reading.formats.table import Cell, CellError, Column, Nested, Number
-from invoice_cli.reading.inquiry import Inquiry, ignore_column, rows_text
+from invoice_cli.reading.inquiry import Inquiry, ignore_column, ignore_row, rows_text
 from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.vocabulary import key, meanings, read_header
 from invoice_cli.text import excerpt
@@ -102,18 +103,23 @@ class _Reader:
             if field in ("tax", "withholding", "terms"):
                 inquiry.warn(f"Some values under {excerpt(column.header)!r} cannot be read, so they count as unknown.")
             return
-        open_faults = [cell for cell in faults if inquiry.choices.answer("value", excerpt(str(cell))) != "blank"]
         if field in DATE_FIELDS and mapping.date_order is None and mapping.is_provisional:
             return  # the order of day and month is being asked already
-        is_needed = field in ("number", mapping.amount_field)
-        for cell in open_faults[: 1 if len(open_faults) > _MOST_VALUE_DOUBTS else None]:
-            text = excerpt(str(cell))
-            count = len(open_faults) if len(open_faults) > _MOST_VALUE_DOUBTS else column.cells.count(cell)
-            choices: list[Choice] = [answer("take it as blank", f"value:{text}", "blank"), ignore_column(column.header)]
-            place = f"{mapping.place(column.cells.index(cell))}, {column.header}"
-            problem = f"{text!r} {faults[cell]}{rows_text(count)}"
-            inquiry.doubt(place, problem, *choices[is_needed:], advice="Correct it in the file.")
-            mapping.is_provisional = True
+        unsettled = [cell for cell in faults if inquiry.choices.answer("value", excerpt(str(cell))) != "blank"]
+        if len(unsettled) > _MOST_VALUE_DOUBTS:
+            self._ask(field, column, unsettled[0], f"{faults[unsettled[0]]}{rows_text(len(unsettled))}")
+            return
+        for cell in unsettled:
+            self._ask(field, column, cell, f"{faults[cell]}{rows_text(column.cells.count(cell))}")
+
+    def _ask(self, field: str, column: Column, cell: Cell, problem: str) -> None:
+        mapping, row, text = self._mapping, column.cells.index(cell), excerpt(str(cell))
+        choices = [answer("take it as blank", f"value:{text}", "blank"), ignore_column(column.header)]
+        if field == mapping.amount_field:
+            choices = [ignore_row(mapping, row), choices[1]]
+        place = f"{mapping.place(row)}, {column.header}"
+        self._inquiry.doubt(place, f"{text!r} {problem}", *choices, advice="Correct it in the file.")
+        mapping.is_provisional = True
 
     def names(self) -> dict[str, list[Any]]:
         mapping = self._mapping
@@ -142,6 +148,8 @@ class _Reader:
         header = read_header(self._mapping.header("customer"))
         may_hold_address = bool(header.notions & {"bill_to", "contact", "address"}) and "name" not in header.notions
         names = self._read("customer", partial(read_customer, may_hold_address=may_hold_address))
+        if dittos := {name for name in set(names) if name and _is_ditto(name)}:
+            names = list(accumulate(names, lambda above, name: above if name in dittos else name))
         stand_ins = names_for_bare_details([name for name in set(names) if name])
         return [stand_ins.get(name, name) for name in names] if stand_ins else names
 
@@ -216,8 +224,10 @@ class _Reader:
             if len(cents) == len(column.cells):
                 return list(map(int, cents))
         amounts: list[Any] = [None] * len(currencies)
+        words = self._mapping.words.get(column.header, {})
         for currency in distinct:
-            cells = [cell if own == currency else "" for cell, own in zip(column.cells, currencies, strict=True)]
+            pairs = zip(column.cells, currencies, strict=True)
+            cells = [cell if own == currency and cell not in words else "" for cell, own in pairs]
             read = partial(self._amount, currency=currency, in_minor_units=in_minor_units)
             part = self._read(field, read, Column(column.header, cells))
             amounts = [earlier if new is None else new for earlier, new in zip(amounts, part, strict=True)]
@@ -262,6 +272,10 @@ class _Reader:
         if shown and currency and not is_same_currency(shown, currency) and not is_same_currency(currency, shown):
             raise CellError(f"is not in the invoice's currency ({currency})")
         return written.value(self._mapping.decimal or self._inquiry.choices.decimal)
+
+
+def _is_ditto(name: str) -> bool:
+    return name in ('"', "''", "”", "〃") or (name.islower() and meanings("labels").get(key(name)) == "ditto")
 
 
 def _named(currency: str | None, stated: str | None) -> str | None:

@@ -3,17 +3,19 @@
 NAME_FIELDS = ("number", "series", "customer", "customer_id", "applies_to", "payment_id")
 DATE_FIELDS = ("issue_date", "due_date", "paid_date", "promised_date")
 PRICE_FIELDS = ("total", "line_total", "instalment")
-SETTLEMENT_FIELDS = ("paid", "deposit", "balance", "credited", "written_off", "refunded")
+SETTLEMENT_FIELDS = ("paid", "deposit", "balance", "credited", "written_off", "refunded", "added")
 TAX_FIELDS = ("base", "tax", "withholding")
 # Only vendors' layouts have these: the total less credits, credit given after payment, and a running amount paid.
 VENDOR_FIELDS = ("payable", "credited_later", "paid_to_date")
 AMOUNT_FIELDS = (*PRICE_FIELDS, *SETTLEMENT_FIELDS, *TAX_FIELDS, *VENDOR_FIELDS)
-SUMMED_FIELDS = ("paid", "deposit", "credited", *TAX_FIELDS)  # several columns of one of these are added up
+SUMMED_FIELDS = ("paid", "deposit", "credited", "added", *TAX_FIELDS)  # several columns of one of these are added up
 LIST_FIELDS = ("payments", "credits")
 STATUS_FIELDS = ("status", "payment_status", "clearing", "chasing")
 # A yes or a date in one of these gives the row this meaning.
 FLAG_FIELDS = {
+    "unpaid": "open",
     "voided": "void",
+    "active": "issued",
     "draft": "draft",
     "bounced": "bounced",
     "uncollectible": "uncollectible",
@@ -21,6 +23,7 @@ FLAG_FIELDS = {
     "on_hold": "on_hold",
     "chased": "chased",
 }
+OPPOSITE_FLAGS = {"unpaid": "paid", "active": "void"}  # and a no gives it this one
 CONTACT_FIELDS = ("email", "phone", "person", "address", "language")
 CHOOSABLE_FIELDS = (
     *NAME_FIELDS,

@@ -8,7 +8,8 @@ from invoice_cli.notation import month_named
 from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import Choice, Doubt, answer, column_choice
 from invoice_cli.reading.formats.table import Table
-from invoice_cli.text import fold
+from invoice_cli.reading.mapping import HEADING, Mapping
+from invoice_cli.text import excerpt, fold
 
 
 @dataclass
@@ -58,3 +59,17 @@ def ignore_column(header: str) -> Choice:
 def rows_text(count: int) -> str:
     """To follow the first of several rows that have the same fault."""
     return f" ({count - 1:,} more row{'s' if count > 2 else ''} like it)" if count > 1 else ""
+
+
+def row_text(mapping: Mapping, row: int) -> str:
+    """How an answer names a row: by what it holds, since next month it may stand elsewhere."""
+    cells = (column.cells[row] for column in mapping.table.columns if column.header != HEADING)
+    return excerpt(", ".join(map(str, filter(None, cells))), 80)
+
+
+def keep_row(mapping: Mapping, row: int) -> Choice:
+    return answer("count the row", f"row:{row_text(mapping, row)}", "keep")
+
+
+def ignore_row(mapping: Mapping, row: int) -> Choice:
+    return answer("leave the row out", f"row:{row_text(mapping, row)}", "ignore")

@@ -8,6 +8,7 @@ from invoice_cli.text import excerpt
 
 Role = Literal["invoices", "credits", "payments", "refunds", "deposits", "customers", "unused"]
 Meanings = tuple[str, ...]
+HEADING = "(heading)"  # the header of a column made from the headings that rows stand under
 STORE_LAYOUT = "invoice store"
 
 
@@ -93,6 +94,10 @@ class Mapping:
         rows = zip(*(column.cells for column in columns), strict=True)
         return Column(columns[0].header, [next(filter(None, cells), "") for cells in rows])
 
+    def cell(self, name: str, row: int) -> Cell:
+        cells = (self.table.column(header).cells[row] for header in self.columns.get(name, ()))
+        return next(filter(None, cells), "")
+
     def unmapped(self) -> list[Column]:
         used = {header for headers in self.columns.values() for header in headers}
         return [column for column in self.table.columns if column.header not in used]
@@ -103,8 +108,7 @@ class Mapping:
 
     def place(self, row: int) -> str:
         """For the user's eyes: the row, with its invoice's number."""
-        numbers = (self.table.column(header).cells[row] for header in self.columns.get("number", ()))
-        number = next(filter(None, numbers), None)
+        number = self.cell("number", row)
         if self.is_store and number:
             return f"{self.table.file}, invoice {excerpt(str(number))}"
         return self.table.row_place(row) + (f" ({excerpt(str(number))})" if number else "")

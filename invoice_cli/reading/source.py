@@ -35,8 +35,11 @@ class Source:
 
     @property
     def is_slow(self) -> bool:
-        """Whether reading may take long enough to show a spinner."""
-        return any(not path.is_file() or path.stat().st_size > _SLOW_BYTES for path in self.paths)
+        """Whether reading may take long enough to show a spinner. A pipe may; a missing file fails at once."""
+        files = self.files()
+        if not all(file.exists() for file in files):
+            return False
+        return not all(file.is_file() for file in files) or sum(file.stat().st_size for file in files) > _SLOW_BYTES
 
     def files(self) -> list[Path]:
         """Each file once, with a folder's in order of name."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -120,7 +121,8 @@ def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[st
     """Adds the records in `value` to the lists. `around` holds the objects that enclose it."""
     if isinstance(value, dict) and len(around) < _DEEPEST_LIST and _holds_lists(value):
         for key, inner in pairs_of(value):
-            if _is_records(inner) or (isinstance(inner, dict) and _plain_name(key) in _LIST_NAMES) or inner == []:
+            is_wrapper = isinstance(inner, dict) and (_plain_name(key) in _LIST_NAMES or _is_only_lists(inner))
+            if _is_records(inner) or is_wrapper or inner == []:
                 _collect(inner, key, [*around, value], lists)
         return
     if isinstance(value, list) and value and all(isinstance(item, dict) and _is_page(item) for item in value):
@@ -131,7 +133,7 @@ def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[st
     keys, records = _keys_and_records(value)
     found.keys += keys
     found.records += _with_shared_currency(records, around)
-    found.pages.append(_page(around, len(records)))
+    found.pages.append(_page(around, records))
 
 
 def _is_records(value: Any) -> bool:
@@ -157,7 +159,11 @@ def _holds_lists(value: dict[str, Any]) -> bool:
             return True
         if isinstance(inner, list) and _is_records(inner) and not has_amount:
             return True
-    return False
+    return bool(value) and all(isinstance(inner, dict) and _is_only_lists(inner) for inner in value.values())
+
+
+def _is_only_lists(value: dict[str, Any]) -> bool:
+    return bool(value) and all(isinstance(inner, list) and _is_records(inner) for inner in value.values())
 
 
 def _keys_and_records(value: Any) -> tuple[list[str], list[Any]]:
@@ -179,7 +185,8 @@ def _with_shared_currency(records: list[Any], around: list[dict[str, Any]]) -> l
     return records
 
 
-def _page(around: list[dict[str, Any]], record_count: int) -> Page:
+def _page(around: list[dict[str, Any]], records: list[Any]) -> Page:
+    record_count = len(records)
     written = {key: value for outer in around for key, value in outer.items()}
     for key, value in list(written.items()):
         if _plain_name(key) in _ENVELOPES and isinstance(value, dict):
@@ -191,11 +198,21 @@ def _page(around: list[dict[str, Any]], record_count: int) -> Page:
     if counts.get("maxresults") == record_count and record_count in _USUAL_PAGE_SIZES:
         more.append("maxResults")
     item_counts = [counts[name] for name in counts.keys() & _ITEM_COUNTS]
-    if facts.keys() & {"page", "perpage", "pagesize", "limit", "offset", "currentpage"}:
-        item_counts.append(counts.get("total", 0))
+    if counts.get("total") == facts.get("total", 0) and facts["total"] not in _sums(records):
+        item_counts.append(counts["total"])
     item_counts.append(counts.get("startposition", 1) - 1 + record_count)
     page_count = max((counts[name] for name in counts.keys() & _PAGE_COUNTS), default=0)
     return Page(more[0] if more else None, page_count, max(item_counts))
+
+
+def _sums(records: list[Any]) -> list[Decimal]:
+    """A `total` beside a list counts its records, unless it is the sum of one of their fields."""
+    sums: dict[str, Decimal] = defaultdict(Decimal)
+    for record in records:
+        for key, value in record.items() if isinstance(record, dict) else ():
+            if isinstance(value, Decimal) and abs(value.adjusted()) < limits.AMOUNT_DIGITS:
+                sums[key] += value
+    return list(sums.values())
 
 
 def _as_table(file: str, name: str, found: _List) -> Table:

@@ -1,8 +1,10 @@
 """Which column holds which field: by its header, and then by what it turns out to hold."""
 
+from datetime import date
+
 from invoice_cli.notation import COMMON_CURRENCIES
 from invoice_cli.reading.cells.amounts import read_currency
-from invoice_cli.reading.cells.dates import is_date
+from invoice_cli.reading.cells.dates import is_date, read_date
 from invoice_cli.reading.cells.terms import read_terms
 from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import column_choice
@@ -158,24 +160,55 @@ def _what_a_date_holds(mapping: Mapping, field: str, column: Column) -> str | No
         return "balance"
     if field == "paid_date" and all_cells(column, lambda cell: not has_digit(str(cell)) and not status_word(cell)):
         return None  # "F. pago" is as often the way to pay
+    if field == "paid_date" and _may_be_when_to_pay(mapping, column):
+        return None
     if field == "paid_date" and "received" in notions(column.header) and mapping.role == "invoices":
         is_of_money = notions(column.header) & {"payment", "paid"} or mapping.has("paid", "balance")
         return field if is_of_money else None  # it may be the invoice that was received
     return field
 
 
+def _may_be_when_to_pay(mapping: Mapping, column: Column) -> bool:
+    """A "payment date" that every invoice has, always the same time after its issue or still to come."""
+    is_all_there_is = mapping.role == "invoices" and not mapping.has("due_date", "paid", "balance", "status")
+    if not is_all_there_is or "paid" in notions(column.header) or not all(column.cells):
+        return False
+    for order in ("dmy", "mdy"):
+        try:
+            days = [
+                (read_date(a, order), read_date(b, order))
+                for a, b in zip(mapping.column("issue_date").cells, column.cells, strict=True)
+            ]
+        except CellError:
+            continue
+        waits = {(paid - issued).days for issued, paid in days if issued and paid}
+        return (len(days) > 1 and len(waits) == 1 and waits != {0}) or any(
+            paid and paid > date.today() for _, paid in days
+        )
+    return False
+
+
 def _what_an_amount_holds(field: str, column: Column) -> str | None:
     if field == "written_off" and all_cells(column, is_mark) and not all_cells(column, lambda cell: size(cell) == 0):
         return "uncollectible"
+    if field == "balance" and all_cells(column, is_yes_or_no) and any(map(_is_yes, column.values)):
+        return "unpaid"
     if field == "total" and all_cells(column, is_date):
         return "issue_date"
     if field == "tax" and "%" in column.text:
         return "tax_percent"
     if all_cells(column, lambda cell: not has_digit(str(cell)) and isinstance(cell, str) and not is_amount(cell)):
-        return field if field in ("tax", "line_total") or "total" in notions(column.header) else None
+        is_paid_in_words = field == "balance" and all_cells(column, status_word)
+        return (
+            field if field in ("tax", "line_total") or is_paid_in_words or "total" in notions(column.header) else None
+        )
     if field == "instalment" and "/" in column.text:
         return None
     return field
+
+
+def _is_yes(cell: Cell) -> bool:
+    return status_word(cell) == "yes"
 
 
 def _is_no_serial_date(cell: Cell) -> bool:

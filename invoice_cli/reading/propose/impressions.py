@@ -14,6 +14,7 @@ from invoice_cli.reading.propose.vocabulary import key, meanings, read_header
 
 ZERO = Decimal(0)
 CENT = Decimal("0.011")  # what rounding can explain
+has_letter = re.compile(r"[^\d\s.,-]").search
 has_digit = re.compile(r"\d").search
 
 
@@ -92,6 +93,13 @@ def marked_paid(mapping: Mapping) -> list[bool]:
         status_word(status) == "paid" or status_word(payment) in ("paid", "yes", "cleared") or is_date(day)
         for status, payment, day in rows
     ]
+
+
+def settled_rows(mapping: Mapping) -> list[bool]:
+    """For each row, whether a mark or its amounts say that it was paid."""
+    balances = mapping.column("balance").cells
+    rows = zip(marked_paid(mapping), size_rows(mapping, "total", "paid"), balances, strict=True)
+    return [is_marked or 0 < total <= paid or size(left) == 0 for is_marked, (total, paid), left in rows]
 
 
 def is_running_total(mapping: Mapping, column: Column) -> bool:

@@ -5,11 +5,19 @@ import re
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.doubts import Choice, examples
-from invoice_cli.reading.fields import CHASING_MEANINGS, FLAG_FIELDS, STATUS_FIELDS
+from invoice_cli.reading.fields import CHASING_MEANINGS, FLAG_FIELDS, OPPOSITE_FLAGS, STATUS_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, Number
 from invoice_cli.reading.inquiry import Inquiry, ignore_column, rows_text
 from invoice_cli.reading.mapping import ORDINARY, Mapping, Meanings
-from invoice_cli.reading.propose.impressions import field_notions, field_sizes, size_rows, status_word
+from invoice_cli.reading.propose.impressions import (
+    all_cells,
+    field_notions,
+    field_sizes,
+    has_digit,
+    has_letter,
+    size_rows,
+    status_word,
+)
 from invoice_cli.reading.propose.vocabulary import key, meanings, phrases
 from invoice_cli.text import excerpt
 
@@ -17,6 +25,7 @@ _CLAUSE_BREAK = re.compile(r"\s+[-–—/]\s+|[,;:(&+]|\.\s")
 _DAY_IN_TEXT = re.compile(r"\b\d{1,4}[-/.]\d\d?(?:[-/.]\d{2,4})?\b|\b\d\d?(?:st|nd|rd|th)? [^\W\d]{3,9}\.?(?: \d{4})?$")
 _COUNT = re.compile(r"\bx?\d+(?:st|nd|rd|th|x|d|e|er)?\b\+?")
 _STILL_OWED = {"open", "sent", "issued", *CHASING_MEANINGS}
+_HEADING_KINDS = {"payments": "payment", "credits": "credit_note"}
 _MOST_WORD_DOUBTS = 12
 _AMBIGUITIES = {
     "paid_or_void": "could mean paid or void",
@@ -62,8 +71,8 @@ def first_clause(cell: Cell) -> str:
 def heading_meanings(text: str, mapping: Mapping) -> Meanings:
     """Of a heading such as "Paid invoices 2026". A row's own status has the last word."""
     name = " ".join(word for word in re.findall(r"[^\W\d_]+", text) if meanings("kinds").get(key(word)) != "invoice")
-    kind = meanings("kinds").get(key(name))
-    if kind in ("credit_note", "quote", "payment"):
+    kind = meanings("kinds").get(key(name)) or _HEADING_KINDS.get(meanings("tables").get(key(name), ""))
+    if kind in ("credit_note", "quote", "payment", "bill"):
         return (kind,)
     status = status_word(name)
     if status == "paid_or_void":
@@ -102,23 +111,38 @@ def _why_unclear(cell: Cell, labels: dict[str, str]) -> str:
 def read_kinds(mapping: Mapping, inquiry: Inquiry) -> None:
     """A column headed Type may hold kinds of document, or only kinds of work."""
     _read_words_to_ignore(mapping, inquiry)
+    if mapping.role == "invoices" and mapping.layout is ORDINARY and not mapping.has("type"):
+        _take_unnamed_kinds(mapping)
     if not mapping.has("type") or mapping.role == "customers":
         return
     column = mapping.column("type")
     cells = [cell for cell in column.values if not is_blank(cell) and cell != column.header]
-    kinds = {cell: _chosen(cell, mapping, inquiry) or meanings("kinds").get(key(str(cell))) for cell in cells}
+    chosen = {cell: meaning for cell in cells if (meaning := _chosen(cell, mapping, inquiry))}
+    kinds = {cell: chosen.get(cell) or meanings("kinds").get(key(str(cell))) for cell in cells}
     is_payments = mapping.role not in ("invoices", "credits")
     if is_payments or "cash" in kinds.values():  # there, "Credit" is a way to pay
         kinds |= {cell: "sale" for cell in cells if key(str(cell)) in ("credit", "cr", "credito")}
-    unknown = [cell for cell, kind in kinds.items() if kind is None]
-    is_of_documents = {"invoice", "credit_note", "quote", "bill", "payment", "refund"} & set(kinds.values())
+    unclear = [cell for cell, kind in kinds.items() if kind is None]
     if mapping.layout.open_items or is_payments:
-        unknown = []
-    elif not is_of_documents and field_notions(mapping, "type") == {"type"} and mapping.layout is ORDINARY:
-        del mapping.columns["type"]
-        return
-    _ask(mapping, column, unknown, _KIND_CHOICES, inquiry)
+        unclear = []
+    elif unclear and _is_kinds_of_work(mapping, {kind for cell, kind in kinds.items() if cell not in chosen}):
+        # Among those, it is a word such as Refund or Expense that needs explaining.
+        unclear = [cell for cell, kind in kinds.items() if kind in ("bill", "payment", "refund") and cell not in chosen]
+    _ask(mapping, column, unclear, _KIND_CHOICES, inquiry)
     mapping.words[column.header] = {cell: (kind,) for cell, kind in kinds.items() if kind}
+
+
+def _is_kinds_of_work(mapping: Mapping, kinds: set[str | None]) -> bool:
+    return mapping.layout is ORDINARY and field_notions(mapping, "type") == {"type"} and "invoice" not in kinds
+
+
+def _take_unnamed_kinds(mapping: Mapping) -> None:
+    """Whatever its header, a column of words such as Invoice and Quote tells the kind of document."""
+    for column in mapping.unmapped():
+        if column.header not in mapping.chosen and all_cells(column, lambda cell: key(str(cell)) in meanings("kinds")):
+            kinds = {meanings("kinds").get(key(str(cell))) for cell in column.values if len(str(cell)) > 2}
+            if kinds & {"invoice", "sale"} and kinds & {"credit_note", "quote", "bill", "payment"}:
+                mapping.columns.setdefault("type", [column.header])
 
 
 def _read_words_to_ignore(mapping: Mapping, inquiry: Inquiry) -> None:
@@ -141,7 +165,19 @@ def read_statuses(mapping: Mapping, inquiry: Inquiry) -> None:
             mapping.words[header] = {cell: found for cell, found in words.items() if found}
             mapping.is_provisional |= bool(unknown)
     if not is_payments:
+        _read_words_among_amounts(mapping)
         _ask_about_contradictions(mapping, inquiry)
+
+
+def _read_words_among_amounts(mapping: Mapping) -> None:
+    """People write PAID in place of a balance, or Yes in place of an amount paid."""
+    known = {"paid": {"yes": "paid", "paid": "paid", "no": "open", "open": "open"}, "balance": {"paid": "paid"}}
+    for field in filter(mapping.has, known) if mapping.layout is ORDINARY else ():
+        column = mapping.table.column(mapping.header(field))
+        if has_letter(column.text):
+            table = known[field] | {"void": "void", "uncollectible": "uncollectible"}
+            words = {cell: status_word(cell) for cell in column.values if not has_digit(str(cell))}
+            mapping.words[column.header] = {cell: (table[word],) for cell, word in words.items() if word in table}
 
 
 def _read(mapping: Mapping, field: str, cell: Cell, inquiry: Inquiry) -> Meanings | None:
@@ -167,6 +203,8 @@ def _read_flag(mapping: Mapping, field: str, cell: Cell, inquiry: Inquiry) -> Me
     is_timestamp = isinstance(cell, Number) and cell.value > 20_000
     if word in ("yes", "paid_or_void", meaning) or is_date(cell) or is_timestamp:
         return (meaning,)
+    if word == "no" and field in OPPOSITE_FLAGS:
+        return (OPPOSITE_FLAGS[field],)
     return () if word in ("no", "open", "issued") or field == "chased" else None
 
 

@@ -10,6 +10,7 @@ from invoice_cli.reading.formats.table import Number
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import ORDINARY, Repeat
 from invoice_cli.reading.propose.impressions import notions
+from invoice_cli.reading.propose.vocabulary import key
 
 _LABELS = {
     "lines": "lines of one invoice: add them up",
@@ -150,7 +151,12 @@ class _Group:
         )
         is_itemised = self._is_itemised(differing)
         if is_by_payment and self.mapping.has("paid") and (not is_itemised or self._total_is_the_invoices()):
-            return "payments" if sum(paid) <= total and self._balances_follow(total - sum(paid)) else None
+            is_running = key(self.mapping.header("paid")).endswith(("todate", "sofar"))
+            return (
+                "payments"
+                if not is_running and sum(paid) <= total and self._balances_follow(total - sum(paid))
+                else None
+            )
         if self.varies("balance", "meanings", "paid", "paid_date", "credited", "payments", "credits"):
             return None
         is_part_paid = 0 < paid[0] < total

@@ -3,12 +3,14 @@
 from pathlib import PurePath
 from typing import cast
 
+from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.doubts import column_choice
 from invoice_cli.reading.fields import AMOUNT_FIELDS, CONTACT_FIELDS, DATE_FIELDS
 from invoice_cli.reading.formats.table import Column, written_header
 from invoice_cli.reading.inquiry import Inquiry, table_choice, table_name
 from invoice_cli.reading.mapping import ORDINARY, Mapping, Role
 from invoice_cli.reading.propose.impressions import field_notions, field_sizes, is_amount, is_running_total, notions
+from invoice_cli.reading.propose.meanings import heading_meanings
 from invoice_cli.reading.propose.vocabulary import phrases, read_header
 from invoice_cli.text import excerpt
 
@@ -67,6 +69,8 @@ def _guess(mapping: Mapping, named: str | None, lists: list[Mapping], *, is_alon
     """A role, or why the table is of no use."""
     if mapping.layout is not ORDINARY:
         return "credits" if named == "credits" else mapping.layout.role
+    if not is_alone and any(map(is_date, mapping.table.header)) and any(map(is_amount, mapping.table.header)):
+        return _not_owed(named, "it has dates and amounts, but no header")
     if not len(mapping.table):
         is_blank_list = is_alone and (mapping.has("total", "balance") or mapping.table.is_json)
         return "invoices" if is_blank_list else "empty"
@@ -98,7 +102,7 @@ def _with_money(mapping: Mapping, named: str | None, lists: list[Mapping]) -> st
 
 
 def _not_owed(named: str | None, problem: str) -> str:
-    if named == "other":
+    if named in ("other", "summary"):
         return "not money owed to you"
     raise _Unclear(problem)
 
@@ -113,7 +117,9 @@ def _is_journal(mapping: Mapping) -> bool:
 def _has_money(mapping: Mapping) -> bool:
     def may_be_money(column: Column) -> bool:
         header = read_header(column.header)
-        is_described = header.field or header.notions & {"measure", "id", "number", "days"}
+        is_described = (
+            header.field or header.notions & {"measure", "id", "number", "days"} or header.notions == {"period"}
+        )
         return not is_described and any(map(is_amount, column.values))
 
     return mapping.has(*AMOUNT_FIELDS) or (
@@ -130,6 +136,10 @@ def _is_customer_list(mapping: Mapping, named: str | None) -> bool:
 def _without_money(mapping: Mapping, named: str | None, lists: list[Mapping]) -> str:
     """A list of invoice numbers with dates or statuses could still say that they are paid, or void."""
     says_more = mapping.has("status", "payment_status", "paid_date", "voided") or named in ("payments", "credits")
+    says_more = says_more or heading_meanings(mapping.table.name or PurePath(mapping.table.file).stem, mapping) not in (
+        (),
+        ("open",),
+    )
     if says_more and named != "other" and _share_known(mapping, lists):
         raise _Unclear("it speaks of your invoices, but has no amounts")
     return "it holds no amounts"
@@ -157,7 +167,7 @@ def _is_summary(mapping: Mapping, named: str | None, lists: list[Mapping]) -> bo
         return not (mapping.has("number") and mapping.has(*DATE_FIELDS))
     if mapping.has("number", *DATE_FIELDS) or not lists:
         return False
-    is_box_of_totals = len(mapping.table) == 1 and not mapping.has("customer")
+    is_box_of_totals = len(mapping.table) == 1 and all(is_amount(cell) for cell in mapping.table.row(0) if cell)
     return is_box_of_totals or (mapping.has("balance") and mapping.has("total", "paid"))
 
 
@@ -172,10 +182,14 @@ def _as_invoices(mapping: Mapping, named: str | None, lists: list[Mapping]) -> s
         is_register = mapping.has("customer", "customer_id") and mapping.has(
             "due_date", "paid", "balance", "status", "paid_date", "payment_status"
         )
+        is_register = is_register or (
+            mapping.has("customer")
+            and "invoice" in field_notions(mapping, "issue_date") | field_notions(mapping, "total")
+        )
         if not is_register or (any(other.has("number") for other in lists) and not mapping.has("due_date")):
             raise _Unclear("no column is the invoice number, so this may not be an invoice list")
     elif lists and not _is_like_the_others(mapping, named, lists):
-        raise _Unclear("it has numbers and amounts, but little to say what they are")
+        raise _Unclear("it has numbers and amounts, but they may not be invoices")
     return "invoices"
 
 
@@ -192,6 +206,8 @@ def _may_be_bank_statement(mapping: Mapping, named: str | None) -> bool:
 
 
 def _is_like_the_others(mapping: Mapping, named: str | None, lists: list[Mapping]) -> bool:
+    if named == "summary" and _share_known(mapping, lists) < 1:
+        return False
     if named == "invoices" or any(other.table.header == mapping.table.header for other in lists):
         return True
     if mapping.has("due_date", "balance", "paid", "terms"):

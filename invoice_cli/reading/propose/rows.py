@@ -6,17 +6,14 @@ from pathlib import PurePath
 
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.dates import is_date
-from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.fields import AMOUNT_FIELDS, PRICE_FIELDS, SETTLEMENT_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, Number, written_header
-from invoice_cli.reading.inquiry import Inquiry, table_choice
-from invoice_cli.reading.mapping import Mapping
+from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, table_choice
+from invoice_cli.reading.mapping import HEADING, Mapping
 from invoice_cli.reading.propose.impressions import has_digit, is_amount, size, status_word
 from invoice_cli.reading.propose.meanings import heading_meanings
 from invoice_cli.reading.propose.totals import check_totals, is_bare_total_label, is_total_label, unlabelled_totals
-from invoice_cli.text import excerpt
 
-HEADING = "(heading)"
 _TOTAL, _NOTE, _BLANK = "a total", "a heading or note", ""
 # Until it is known whether they add up the rows above. If not, the first is a doubt and the second a record.
 _ODD, _MAYBE_TOTAL = "odd", "maybe a total"
@@ -91,9 +88,10 @@ class _Rows:
         return not is_numbered or is_count
 
     def _with_amount(self, row: int, *, is_numbered: bool) -> str | None:
-        if self.is_dated(row):
-            return None
         is_named = bool(self.customers.cells[row]) or not self.customers.values
+        if self.is_dated(row):
+            is_whole = is_named and (is_numbered or self.customers.cells[row] or not self.numbers.values)
+            return None if is_whole else _MAYBE_TOTAL
         if is_numbered:
             return None if is_named else _MAYBE_TOTAL
         if not self.mapping.has("number"):
@@ -108,7 +106,7 @@ class _Rows:
         amount, customer = self.amounts.cells[row], self.customers.cells[row]
         if is_numbered and is_amount(amount) and sum(not is_amount(cell) for cell in filled) > 1:
             return None  # an invoice for nothing
-        if any(size(self._cell(field, row)) for field in (*PRICE_FIELDS, *SETTLEMENT_FIELDS)):
+        if any(size(self.mapping.cell(field, row)) for field in (*PRICE_FIELDS, *SETTLEMENT_FIELDS)):
             return None if is_numbered or self.is_dated(row) else _ODD
         if len(filled) == 1:
             return "a number and nothing else" if is_numbered else _NOTE
@@ -122,9 +120,6 @@ class _Rows:
         return (
             _ODD if has_digit(str(amount)) and not is_amount(amount) and not is_date(amount) else "no number or amount"
         )
-
-    def _cell(self, field: str, row: int) -> Cell:
-        return self.table.column(self.mapping.header(field)).cells[row] if self.mapping.has(field) else ""
 
 
 def _shape(number: str) -> str:
@@ -143,18 +138,13 @@ def keep_records(mapping: Mapping, inquiry: Inquiry, *, is_alone: bool) -> None:
         check_totals(mapping, [row for row, reason in reasons.items() if reason == _TOTAL], set(reasons), inquiry)
         _require_last_page(mapping, reasons, inquiry)
     _add_headings(mapping, reasons, is_alone=is_alone)
-    reasons = _other_documents(mapping) | _rows_settled_by_user(mapping, reasons, inquiry) | reasons
+    reasons = _other_documents(mapping) | _rows_to_ignore(mapping, inquiry) | reasons
+    _settle_struck_rows(mapping, reasons, inquiry)
     _ask_about_merged_amounts(mapping, reasons, inquiry)
     if reasons:
         table = mapping.table
         mapping.left_out += [(table.row_name(row), reason) for row, reason in sorted(reasons.items()) if reason]
         mapping.table = table.take([row for row in range(len(table)) if row not in reasons])
-
-
-def row_text(mapping: Mapping, row: int) -> str:
-    """How an answer names a row: by what it holds, since next month it may stand elsewhere."""
-    cells = (column.cells[row] for column in mapping.table.columns if column.header != HEADING)
-    return excerpt(", ".join(map(str, filter(None, cells))), 80)
 
 
 def _settle_odd_rows(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
@@ -171,28 +161,37 @@ def _settle_odd_rows(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry
             inquiry.doubt(
                 mapping.table.row_place(row),
                 f"{text!r} has an amount but is not like the other rows, and it is not the sum of those above",
-                answer("count it", f"row:{text}", "keep"),
-                answer("leave it out", f"row:{text}", "ignore"),
+                keep_row(mapping, row),
+                ignore_row(mapping, row),
             )
 
 
-def _rows_settled_by_user(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> dict[int, str]:
-    """Also asks about rows that are struck through, which may or may not mean cancelled."""
-    table, found = mapping.table, {}
-    has_answers = any(question.startswith("row:") for question in inquiry.choices.answers)
-    for row in range(len(table)) if has_answers or table.struck_rows else ():
-        if row in reasons:
+def _rows_to_ignore(mapping: Mapping, inquiry: Inquiry) -> dict[int, str]:
+    answers = inquiry.choices.answers
+    if not any(question.startswith("row:") for question in answers):
+        return {}
+    rows = (row for row in range(len(mapping.table)) if answers.get(f"row:{row_text(mapping, row)}") == "ignore")
+    return dict.fromkeys(rows, _OTHER_DOCUMENTS["ignore"])
+
+
+def _settle_struck_rows(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
+    """People strike through what is cancelled, and also what is paid."""
+    table = mapping.table
+    for row, number in enumerate(table.row_numbers) if table.struck_rows else ():
+        if number not in table.struck_rows or row in reasons or _is_closed(mapping, row):
             continue
-        text, is_struck = row_text(mapping, row), table.row_numbers[row] in table.struck_rows
-        choice = inquiry.choices.answers.get(f"row:{text}")
-        if is_struck and not choice and not {"void", "paid"} & set(map(status_word, table.row(row))):
-            choice = inquiry.choices.answer("row", text)
-            keep, leave = answer("count it", f"row:{text}", "keep"), answer("leave it out", f"row:{text}", "ignore")
-            if not choice:
-                inquiry.doubt(mapping.place(row), "this row is struck through", keep, leave)
+        choice = inquiry.choices.answer("row", row_text(mapping, row))
         if choice == "ignore":
-            found[row] = _OTHER_DOCUMENTS["ignore"]
-    return found
+            reasons[row] = _OTHER_DOCUMENTS["ignore"]
+        elif choice is None:
+            choices = keep_row(mapping, row), ignore_row(mapping, row)
+            inquiry.doubt(mapping.place(row), "this row is struck through", *choices)
+
+
+def _is_closed(mapping: Mapping, row: int) -> bool:
+    total, paid, day = (mapping.cell(field, row) for field in ("total", "paid", "paid_date"))
+    is_marked = bool({"void", "paid"} & set(map(status_word, mapping.table.row(row))))
+    return is_marked or (paid == total if paid else is_date(day))
 
 
 def _other_documents(mapping: Mapping) -> dict[int, str]:
@@ -219,7 +218,10 @@ def _add_headings(mapping: Mapping, reasons: dict[int, str], *, is_alone: bool) 
     names = (
         [] if is_alone else [*(title for title in table.titles[-2:] if title), table.name or PurePath(table.file).stem]
     )
-    heading = next((name for name in names if heading_meanings(name, mapping)), "")
+    # The name has had its say on what the table is, so only a status is taken from it.
+    heading = next(
+        (name for name in names if not {"payment", "bill", "quote"}.issuperset(heading_meanings(name, mapping))), ""
+    )
     notes = {row: row_text(mapping, row) for row, reason in reasons.items() if reason == _NOTE}
     if mapping.role != "invoices" or not (heading or notes):
         return

@@ -7,7 +7,7 @@ from invoice_cli.reading.fields import FLAG_FIELDS
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import all_cells, is_yes_or_no
-from invoice_cli.reading.propose.leftovers import DESCRIBING, SETTLING, UNDOING
+from invoice_cli.reading.propose.leftovers import bears_on_balance
 from invoice_cli.reading.propose.vocabulary import key, read_header
 from invoice_cli.text import excerpt
 
@@ -37,6 +37,6 @@ def _field_meant(name: str) -> str | None:
     header = read_header(name)
     close = get_close_matches(key(name), _STORE_FIELDS, 1, 0.8)
     meant = _STORE_FIELDS[close[0]] if close else _BY_FIELD.get(header.field or "")
-    if not meant and header.notions & (SETTLING | UNDOING) and not header.notions & (DESCRIBING - {"date"}):
+    if not meant and bears_on_balance(name):
         return "paid_cents, payments, credits or status"
     return None if meant == "notes" else meant

@@ -115,7 +115,7 @@ def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
     bases = field_sizes(mapping, "base")
     with_tax = [base + tax - abs(held) for base, tax, held in size_rows(mapping, "base", "tax", "withholding")]
     for header, values in (_other_amounts(mapping) | _balance_as_total(mapping)).items():
-        if header in mapping.chosen or notions(header) & {"topic", "quantity"} or not any(values):
+        if header in mapping.chosen or notions(header) & {"topic", "cost", "unit", "quantity"} or not any(values):
             continue
         is_the_sum = all(abs(a - b) <= CENT for a, b in zip(values, with_tax, strict=True))
         if is_the_sum:
@@ -130,6 +130,20 @@ def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
             inquiry.doubt(mapping.table.place, problem, *choices)
             mapping.explained.add(header)
             mapping.is_provisional = True
+    if not mapping.has("tax", "tax_percent") and not mapping.is_provisional:
+        _ask_about_missing_tax(mapping, inquiry)
+
+
+def _ask_about_missing_tax(mapping: Mapping, inquiry: Inquiry) -> None:
+    settled = [
+        (base, paid + left) for base, paid, left in size_rows(mapping, "base", "paid", "balance") if paid or left
+    ]
+    is_what_gets_paid = any(base == sum_ for base, sum_ in settled) and all(base >= sum_ for base, sum_ in settled)
+    if field_notions(mapping, "base") and not is_what_gets_paid:
+        header = mapping.header("base")
+        choice = column_choice("it is what the customer pays", "total", header)
+        problem = f"{header!r} is before tax, and no column gives the tax or the total"
+        inquiry.doubt(mapping.table.place, problem, choice, advice="If there is tax, add a Total column.")
 
 
 def _settle_withholding(mapping: Mapping, inquiry: Inquiry) -> None:

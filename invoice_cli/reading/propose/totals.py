@@ -8,13 +8,26 @@ from invoice_cli.reading.cells.amounts import currency_shown
 from invoice_cli.reading.formats.table import Cell
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import ZERO, field_sizes, notions, size, status_word
+from invoice_cli.reading.propose.impressions import ZERO, field_sizes, is_amount, notions, size, status_word
 from invoice_cli.reading.propose.vocabulary import key, meanings
 from invoice_cli.text import words
 
 _ROUNDING = Decimal("0.02")
 _MOST_UNLABELLED, _SMALL_TABLE = 500, 500
-_OTHER_FIGURES = {"paid", "payment", "received", "balance", "due", "tax", "net", "base", "credit", "measure", "deposit"}
+_OTHER_FIGURES = {
+    "paid",
+    "payment",
+    "received",
+    "balance",
+    "due",
+    "tax",
+    "net",
+    "base",
+    "credit",
+    "measure",
+    "period",
+    "deposit",
+}
 _OF = ("for", "of", "de", "para", "pour", "fur", "per", "voor")
 
 
@@ -40,21 +53,22 @@ def unlabelled_totals(mapping: Mapping, skipped: set[int], candidates: list[int]
     found: set[int] = set()
     figures = None
     for row in candidates[-_MOST_UNLABELLED:]:
-        figures = figures or _Figures(mapping, skipped | {other for other in candidates if other >= row} | found)
-        stated = [field for field, values in figures.values.items() if values[row]]
+        figures = figures or _Figures(mapping, skipped | found | {other for other in candidates if other >= row})
+        stated = {field: values[row] for field, values in figures.values.items() if values[row]}
         # One invoice can well equal the one before it.
-        is_anonymous = not mapping.column("customer").cells[row] and not mapping.column("number").cells[row]
+        is_anonymous = not any(mapping.cell(field, row) for field in ("customer", "number", "issue_date", "due_date"))
         is_sum = all(figures.adds_up(field, row, of_several=not is_anonymous) for field in stated)
-        is_named = any(
-            notions(str(cell)) & _OTHER_FIGURES or status_word(cell)
-            for cell in mapping.table.row(row)
-            if not size(cell)
-        )
-        if is_sum or (is_named and all(figures.is_overall(figures.values[field][row]) for field in stated)):
+        if is_sum or (_is_a_labelled_figure(mapping, row) and all(map(figures.is_overall, stated.values()))):
             found.add(row)
         elif len(mapping.table) < _SMALL_TABLE:
             figures = None  # it may be a record, and so part of the next total
     return found
+
+
+def _is_a_labelled_figure(mapping: Mapping, row: int) -> bool:
+    """Such as "Outstanding, 1100" under the table."""
+    texts = [str(cell) for cell in mapping.table.row(row) if cell and not is_amount(cell)]
+    return len(texts) == 1 and bool(notions(texts[0]) & _OTHER_FIGURES or status_word(texts[0]))
 
 
 def check_totals(mapping: Mapping, total_rows: list[int], skipped: set[int], inquiry: Inquiry) -> None:

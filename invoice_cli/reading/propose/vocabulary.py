@@ -20,7 +20,7 @@ _MARKS = {"✓": "yes", "✔": "yes", "✅": "yes", "☑": "yes", "√": "yes", 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-zA-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])")
 _RATE = re.compile(r"\d+(?:[.,]\d+)? ?%")
 _CURRENCY_MARK = re.compile(
-    r"(?:US|CA|AU|NZ|MX|R)?[$€£¥₹]|(?<=[\W_])(?:[A-Z]{3}|(?i:euros?|eur|usd|gbp|inr|chf))(?![^\W_])"
+    r"(?:US|CA|AU|NZ|MX|R)?[$€£¥₹]|(?<=\()[^\W\d]{2,3}(?=\.?\))|(?<=[\W_])(?:[A-Z]{3}|(?i:euros?|eur|usd|gbp|inr|chf))(?![^\W_])"
 )
 
 
@@ -90,7 +90,7 @@ def read_header(name: str) -> Header:
     text, currency = _without_currency(written_header(name)[:_LONGEST_TEXT])
     text = _RATE.sub(" 0 ", text).replace("#", " number ").replace("%", " percent ")
     found = phrases("headers", text)
-    notions = frozenset(notion for notion in found if notion not in (None, "filler", "numeral"))
+    notions = frozenset(" ".join(filter(None, found)).split()) - {"filler", "numeral"}
     if "paid" in notions and words(text)[-1] in ("on", "at", "el", "le", "am", "em", "il", "op"):
         notions |= {"date"}
     is_understood = None not in found

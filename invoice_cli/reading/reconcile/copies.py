@@ -11,6 +11,7 @@ from invoice_cli.reading.choices import fits
 from invoice_cli.reading.doubts import Choice, answer, examples
 from invoice_cli.reading.inquiry import Inquiry, table_choice, table_name, table_pattern
 from invoice_cli.reading.propose.repeats import is_restarted
+from invoice_cli.reading.reconcile.index import loose_number
 from invoice_cli.reading.reconcile.invoices import Listing
 from invoice_cli.reading.reconcile.paid import sum_of
 from invoice_cli.reading.reconcile.spellings import split_name
@@ -33,10 +34,14 @@ def without_copies(listings: list[Listing], inquiry: Inquiry, duplicates: list[s
     if len(listings) == 1:
         return listings[0].invoices
     seen: dict[object, list[_Copy]] = defaultdict(list)
+    identities_by_look: dict[object, object] = {}
     disputes: dict[tuple[str, int, int], list[tuple[_Copy, _Copy]]] = defaultdict(list)
     for listing in listings:
         for row, invoice in enumerate(listing.invoices):
-            copy, earlier = _Copy(listing, row), seen[_identity(invoice)]
+            identity = _identity(invoice)
+            if invoice.customer and invoice.issue_date:
+                identity = identities_by_look.setdefault(_look(invoice), identity)
+            copy, earlier = _Copy(listing, row), seen[identity]
             twin = _twin(copy, earlier, inquiry)
             if twin is None:
                 earlier.append(copy)
@@ -53,7 +58,13 @@ def without_copies(listings: list[Listing], inquiry: Inquiry, duplicates: list[s
 
 
 def _identity(invoice: Invoice) -> object:
-    return invoice.type, invoice.invoice_number or (invoice.customer, invoice.issue_date, invoice.total_cents)
+    return invoice.type, loose_number(invoice.invoice_number) if invoice.invoice_number else _look(invoice)
+
+
+def _look(invoice: Invoice) -> object:
+    """What two systems agree on when one writes INV-0042 and the other 42."""
+    serial = loose_number(invoice.invoice_number or "")[-1:]
+    return invoice.type, serial, split_name(invoice.customer or "")[0], invoice.issue_date, invoice.total_cents
 
 
 def _year(listing: Listing) -> list[str]:

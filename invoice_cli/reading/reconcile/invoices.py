@@ -14,12 +14,11 @@ from typing import Any, NamedTuple
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.reading.cells.terms import Terms
-from invoice_cli.reading.doubts import Choice, answer, column_choice
+from invoice_cli.reading.doubts import Choice, column_choice
 from invoice_cli.reading.extract import UNREADABLE, Rows
 from invoice_cli.reading.fields import CHASING_MEANINGS
-from invoice_cli.reading.inquiry import Inquiry, ignore_column, rows_text, table_choice
+from invoice_cli.reading.inquiry import Inquiry, ignore_column, ignore_row, rows_text, table_choice
 from invoice_cli.reading.mapping import ORDINARY, Mapping
-from invoice_cli.reading.propose.rows import row_text
 from invoice_cli.reading.reconcile.paid import amount_to_pay, implied_paid, set_payments, sum_of
 
 _STATUS_ORDER = ("void", "draft", "uncollectible", "paid", "partial", "open")
@@ -77,10 +76,17 @@ class Listing:
 
 def list_invoices(rows: Rows, inquiry: Inquiry) -> Listing:
     listing = Listing(rows, _as_written(rows))
-    for step in (_add_details, _settle_tax, _settle_totals, _settle_due_dates, _settle_credits, _settle_paid):
-        step(listing)
-    for step in (_hold_to_balance, _fill_in_paid, _date_payments, _undo_payments):
-        step(listing)
+    _require_totals(listing)
+    _add_details(listing)
+    _settle_tax(listing)
+    _settle_totals(listing)
+    _settle_due_dates(listing)
+    _settle_credits(listing)
+    _settle_paid(listing)
+    _hold_to_balance(listing)
+    _fill_in_paid(listing)
+    _date_payments(listing)
+    _undo_payments(listing)
     if not rows.mapping.is_provisional:
         for kind, found in listing.faults.items():
             problem, choices = _describe(kind, listing, found[0])
@@ -140,7 +146,7 @@ def _settle_tax(listing: Listing) -> None:
         for row, invoice, base in listing.having("base"):
             _add_tax_to_base(listing, row, invoice, base)
     elif mapping.has("base") and not mapping.is_store:
-        for _, invoice, _ in listing.having("total"):
+        for invoice in listing.invoices:
             _hold_tax_to_total(invoice, mapping)
 
 
@@ -166,18 +172,26 @@ def _hold_tax_to_total(invoice: Invoice, mapping: Mapping) -> None:
         invoice.base_cents = None  # a subtotal may come before a discount
 
 
+def _require_totals(listing: Listing) -> None:
+    totals = listing.rows.get("total")
+    if set(map(type, totals)) == {int}:
+        return
+    for row, total in enumerate(totals):
+        if total is None or total is UNREADABLE:
+            listing.faults["no total"].append(row)
+            listing.invoices[row].total_cents = 0
+
+
 def _settle_totals(listing: Listing) -> None:
-    mapping, totals = listing.mapping, listing.rows.get("total")
-    if None in totals or UNREADABLE in totals:
-        for row, total in enumerate(totals):
-            if total is None or total is UNREADABLE:
-                listing.faults["no total"].append(row)
-                listing.invoices[row].total_cents = 0
+    mapping = listing.mapping
     if mapping.amount_field == "balance" and mapping.has("paid"):
         for invoice in listing.invoices:
             invoice.total_cents += invoice.paid_cents or 0
+    for _, invoice, added in listing.having("added"):
+        invoice.total_cents += added
+    are_all_credits = mapping.role == "credits"
     for row, invoice in enumerate(listing.invoices):
-        if invoice.total_cents < 0 or invoice.type or mapping.role == "credits":
+        if invoice.total_cents < 0 or invoice.type or are_all_credits:
             _make_credit_note(listing, row, invoice)
     if mapping.deducts_withholding:
         for invoice in listing.invoices:
@@ -292,7 +306,7 @@ def _fill_in_paid(listing: Listing) -> None:
     mapping, rows = listing.mapping, listing.rows
     unstated = [row for row, invoice in enumerate(listing.invoices) if invoice.paid_cents is None]
     # Where the only word on payment is a balance, a blank balance tells nothing.
-    is_tracked = mapping.has("paid", "deposit", "payments", "payment_status") or mapping.role == "credits"
+    is_tracked = mapping.has("paid", "deposit", "payments", "payment_status", "unpaid") or mapping.role == "credits"
     is_tracked |= mapping.has("paid_date") and not mapping.has("balance")
     is_tracked |= any(
         _standing(found, False).status in ("open", "partial", "paid") for found in set(rows.get("meanings"))
@@ -351,7 +365,7 @@ def _describe(kind: str, listing: Listing, row: int) -> tuple[str, list[Choice]]
         return [ignore_column(mapping.header(name)) for name in names if mapping.has(name)]
 
     if kind == "no total":
-        leave_out = answer("leave the row out", f"row:{row_text(mapping, origin)}", "ignore")
+        leave_out = ignore_row(mapping, origin)
         return "the value is missing", [leave_out]
     if kind == "negative total":
         return f'{quoted("total")} is negative. For a credit note, write it positive with "type": "credit_note"', []

@@ -9,8 +9,7 @@ from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.reading.cells.amounts import is_same_currency
 from invoice_cli.reading.doubts import Choice, answer, examples
 from invoice_cli.reading.extract import Rows
-from invoice_cli.reading.inquiry import Inquiry, table_choice
-from invoice_cli.reading.propose.rows import row_text
+from invoice_cli.reading.inquiry import Inquiry, ignore_row, row_text, table_choice
 from invoice_cli.reading.reconcile.index import Index
 from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of
 
@@ -49,7 +48,7 @@ def read_payments(rows: Rows, inquiry: Inquiry) -> list[Payment]:
     for row, (amount, meanings) in enumerate(zip(rows.get("paid"), rows.get("meanings"), strict=True)):
         found = set(meanings or ())
         if amount is None and not mapping.is_provisional:
-            leave_out = answer("leave the row out", f"row:{row_text(mapping, row)}", "ignore")
+            leave_out = ignore_row(mapping, row)
             inquiry.doubt(rows.place(row), "this payment has no amount", leave_out)
         if not amount:
             continue
@@ -106,7 +105,7 @@ def _shares(payment: Payment, index: Index, inquiry: Inquiry) -> list[tuple[Invo
     for invoice in found:
         if payment.currency and invoice.currency and not _agree(payment.currency, invoice.currency):
             problem = f"this payment is in {payment.currency}, but its invoice is in {invoice.currency}"
-            leave_out = answer("leave the row out", f"row:{row_text(payment.rows.mapping, payment.row)}", "ignore")
+            leave_out = ignore_row(payment.rows.mapping, payment.row)
             inquiry.doubt(
                 payment.rows.place(payment.row), problem, leave_out, advice="Give it in the invoice's currency."
             )

@@ -25,7 +25,8 @@ def describe_reading(
     for mapping in mappings:
         nested = [row for child, _ in mapping.lists.values() for row in child.left_out]
         reading.left_out += [(row_label(mapping, row, mappings), why) for row, why in mapping.left_out + nested]
-    sales = [listing for listing in listings if listing.mapping.role == "invoices"]
+    # A list of open items that only repeats invoices from a full list takes nothing from what is known.
+    sales = [listing for listing in listings if listing.mapping.role == "invoices" and _rows_used(listing.mapping)]
     reading.has_totals = all(listing.has_totals for listing in sales)
     reading.open_items_only = any(listing.is_open_items for listing in sales)
     reading.warnings = inquiry.warnings + _warnings(reading, mappings)
@@ -66,13 +67,16 @@ def taken_for(mapping: Mapping) -> str:
     )
 
 
+def _rows_used(mapping: Mapping) -> int:
+    """Copies and the like are found only once all tables are read, so they are still in the table."""
+    table = mapping.table
+    kept = set(map(table.row_name, range(len(table)))) if mapping.left_out else set()
+    return len(table) - sum(row in kept for row, _ in mapping.left_out)
+
+
 def _table_report(mapping: Mapping) -> TableReport:
     table = mapping.table
     place = PurePath(table.file).name + table.place.removeprefix(table.file)
     if mapping.role == "unused":
         return TableReport(place, taken_for(mapping), 0, len(table))
-    kept = set(map(table.row_name, range(len(table)))) if mapping.left_out else set()
-    dropped_later = sum(row in kept for row, _ in mapping.left_out)
-    return TableReport(
-        place, taken_for(mapping), len(table) - dropped_later, len(mapping.left_out), columns_used(mapping)
-    )
+    return TableReport(place, taken_for(mapping), _rows_used(mapping), len(mapping.left_out), columns_used(mapping))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from invoice_cli.text import fold
 
@@ -24,6 +25,7 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\s!-/:-@\[-`{-~\0–—“”«»·]+", re.sub("['’´`]", "", fold(name)).replace("&", " and "))
 
 
+@lru_cache(maxsize=2**16)
 def split_name(name: str) -> tuple[str, str | None]:
     """The name for comparing, and its legal form."""
     parts = _words(name)

@@ -1,0 +1,200 @@
+"""Books of many shapes: those that are read with no question, and those that get one which its choices settle."""
+
+# ruff: noqa: E501
+# A case reads best on one line.
+
+import re
+import shlex
+
+import pytest
+
+from tests.reading.shapes import figures, write_books
+
+HEAD = "Invoice,Customer,Date,Due Date,Total"
+A, B = "A-1,Alder,2026-10-01,2026-10-31,1000", "A-2,Birch,2026-11-02,2027-02-01,500"
+INVOICES = f"[Invoices] {HEAD} / {A} / {B}"
+WITH_PAID = f"[Invoices] {HEAD},Paid / {A},400 / {B},0"
+PAYMENTS = "[Payments] Date,Invoice,Amount"
+BANK = "[seen.csv] invoice_number,payment_date,payment_amount,currency,payer,bank_reference"
+
+READ = [
+    # Headers in seven languages, and as systems write them
+    ("Rechnungsnr.;Kunde;Rechnungsdatum;Fällig am;Netto;MwSt.;Brutto;Bezahlt am / 1;A;14.10.2026;13.11.2026;100,00;19,00;119,00; / 2;B;15.10.2026;14.11.2026;50;9,5;59,5;20.10.2026", "outstanding=119 overdue=119 tax=28.50"),
+    ("RE-Nr;Debitor;Belegdatum;Fälligkeit;Rechnungsbetrag;Offener Betrag;Mahnstufe / 1;A;14.10.2026;13.11.2026;1.190,00;190,00;2", "paid=1000 overdue=190"),
+    ("N. fattura;Cliente;Data;Scadenza;Imponibile;IVA;Totale;Incassato;Stato / 1;A;14/10/2026;13/11/2026;100;22;122;22;Scaduta", "overdue=100 tax=22"),
+    ("Factuurnummer;Debiteur;Factuurdatum;Vervaldatum;Bedrag excl. btw;Btw;Bedrag incl. btw;Betaald / 1;A;14-10-2026;13-11-2026;100;21;121;nee", "overdue=121 base=100"),
+    ("N° pièce;Tiers;Date;Date d'échéance;Total HT;TVA;Total TTC;Reste dû;Mode de règlement / F1;A;14/10/2026;13/11/2026;100;20;120;20;Virement", "paid=100 overdue=20"),
+    ("Facture;Client;Montant TTC;Montant réglé;Solde dû / F1;A;120;20;100", "paid=20 outstanding=100"),
+    ("Facture;Client;Montant dû;Date de paiement / F1;A;120; / F2;A;30;14/10/2026", "outstanding=120"),
+    ("nr_nf;nm_cliente;dt_emissao;dt_vencto;vl_total;vl_pago;dt_pagto / 1;A;14/10/2026;13/11/2026;100,00;40,00;20/10/2026", "overdue=60"),
+    ("NUM_FRA;COD_CLI;F_EMISION;F_VTO;IMP_TOTAL;IMP_PDTE;FORMA_PAGO / 1;7;14/10/2026;13/11/2026;100,00;40,00;Transferencia", "overdue=40"),
+    ("INVNO,CUSTNAME,INVDATE,DUEDATE,INVAMT,AMTPAID / 1,A,2026-10-14,2026-11-13,100,40", "overdue=60"),
+    ("invoiceId,customerName,issuedAt,dueAt,totalCents,paidCents / 1,A,2026-10-14,2026-11-13,10000,4000", "overdue=60"),
+    ("Client,Date sent,Due,Fee,Paid? / A,2026-10-14,2026-11-13,100,No / B,2026-10-14,2026-11-13,50,Yes", "overdue=100"),
+    ("Invoice,Client,Amount,,Paid, / ,,Net,Gross,Amount,Date / 1,A,100,120,20,2026-11-01", "outstanding=100"),
+    # Columns that ask nothing
+    (f"{HEAD},Paid,Project,Hours,Rate,PO,Notes,Sent?,Reminder sent,Days late,Postcode / {A},0,Web,10,100,4471,\"Will pay Friday, he says\",Yes,2026-11-05,62,28001", "outstanding=1000"),
+    (f"{HEAD},Paid,Job status,Commission paid,Late fee,Cost,Widgets / {A},0,Closed,100,25,300,3 / {B},0,Done,0,0,200,7", "outstanding=1500"),
+    (f"{HEAD},Paid,Running balance / {A},400,600 / {B},0,1100 / A-3,Cedar,2026-11-03,,50,0,1150", "outstanding=1150"),
+    (f"{HEAD},Paid,Balance / {A},400,600 / {B},0,1100 / A-3,Cedar,2026-11-03,,50,0,1150", "outstanding=1150"),
+    (f"[Sales] {HEAD},Paid,,, / {A},400,,Total owed,1100 / {B},0,,Overdue,600", "outstanding=1100"),
+    (f"{HEAD},Paid,Discount taken,Balance / {A},980,20,0", "outstanding=0 credited=20"),
+    ("Invoice,Subtotal,Discount,Shipping,Tax,Total,Paid / 1,100,10,5,19,114,0", "outstanding=114 tax=19"),
+    ("Invoice,Taxable Value,CGST,SGST,Invoice Value,Received / 1,1000,90,90,1180,0", "outstanding=1180 tax=180"),
+    ("Invoice,Net,VAT,Paid / 1,1000,200,200", "invoiced=1200 outstanding=1000"),
+    (f"{HEAD},Payment 1,Payment date 1,Payment 2,Payment date 2 / {A},300,2026-10-05,200,2026-11-05", "outstanding=500"),
+    (f"{HEAD},Paid,Notes / {A},1000,Paid - thanks / {B},0,Not paid yet", "outstanding=500"),
+    (f"{HEAD},Status,Cancelled on / {A},Open,2026-10-05 / {B},Open,", "outstanding=500"),
+    (f"{HEAD},Paid,Written off? / {A},0,Yes / {B},0,No", "outstanding=500 written_off=1000"),
+    # Statuses
+    (f"{HEAD},Status / {A},Overdue by 62 days / {B},Paid 12/11/2026", "outstanding=1000"),
+    (f"{HEAD},Paid,Status / {A},400,Part paid - chased / {B},0,2nd reminder sent", "outstanding=1100"),
+    (f"{HEAD},Status,Disputed / {A},Sent,Yes / {B},On hold,No", "outstanding=1500 disputed=1000"),
+    (f"{HEAD},Paid,Payment status / {A},400,Cleared / {B},500,Bounced", "outstanding=1100"),
+    (f"{HEAD},Status / {A},Credited / {B},Open / CN-1,Alder,2026-10-09,,-1000,Issued", "outstanding=500 net=500"),
+    (f"{HEAD} / PAID,,,, / {A} / UNPAID,,,, / {B}", "outstanding=500"),
+    (f"[Paid] {HEAD} / {A} [Unpaid] {HEAD} / {B} [Cancelled] {HEAD} / A-3,Cedar,2026-11-03,,50", "invoiced=1500 outstanding=500"),
+    (f"{HEAD},Paid / {A},0 / A-9,VOID,,,, / {B},0", "outstanding=1500"),
+    (f"{HEAD},Paid / {A},yes / {B},100", "outstanding=400"),
+    (f"{HEAD},Balance / {A},PAID / {B},100", "outstanding=100"),
+    (f"{HEAD},Unpaid / {A},1 / {B},0", "outstanding=1000"),
+    (f"{HEAD},Paid,Doc / {A},0,Quote / {B},0,Invoice", "outstanding=500"),
+    (f"{HEAD},Paid,Type / {A},0,Pro-forma / {B},0,Hourly", "outstanding=500"),
+    (f"{HEAD},Paid / {A},0 / Expenses / 77,Rent,2026-11-01,,200,0", "outstanding=1000"),
+    ("No,Client,Total,Paid / 1,A,€500,0 / 2,B,€300,€100", "currency=EUR outstanding=700"),
+    # Totals rows
+    (f"{HEAD},Paid / {A},0 / {B},0 / Oct-26,,2026-11-30,,1500,0", "outstanding=1500"),
+    (f"{HEAD},Paid / {A},400 / {B},0 / Total,,,,1500,400 / ,,,Outstanding,1100,", "outstanding=1100"),
+    (f"{HEAD},Paid / Totals,,,,1500,400 / {A},400 / {B},0", "outstanding=1100"),
+    (f"{HEAD},Status / {A},Void / {B},Open / Total,,,,500,", "outstanding=500"),
+    (f"{HEAD},Paid / October,,,,, / {A},0 / Total October,,,,1000,0 / November,,,,, / {B},0 / Total November,,,,500,0 / Total 2026,,,,1500,0", "outstanding=1500"),
+    (f"{HEAD},Paid / {A},0 / ,Birch,2026-10-02,,1000,0", "outstanding=2000"),
+    (f"Total invoiced,Total paid,Outstanding / 1500,400,1100 / ,, / {HEAD},Paid / {A},400 / {B},0", "outstanding=1100"),
+    (f"Customer:,Alder,Date:,Today / {HEAD},Paid / {A},400", "outstanding=600"),
+    # Payments
+    (f"{INVOICES} {PAYMENTS} / 2026-10-20,A-1,300 / 2026-11-20,a1,200 / Total,,500", "outstanding=1000 paid=500"),
+    (f"{INVOICES} [Sheet2] Payment date,Invoice no,Amount,Method / 2026-10-20,A-1,300,Card", "outstanding=1200"),
+    (f"{INVOICES} [Receipts] No,Date,From,For,Amount / 1,2026-10-20,Alder,A-1,300", "outstanding=1200"),
+    (f'{INVOICES} {PAYMENTS} / 2026-11-20,"A-1, A-2",1500', "outstanding=0"),
+    (f"{INVOICES} {PAYMENTS},Status / 2026-10-20,A-1,1000,Bounced / 2026-11-20,A-2,500,Cleared", "outstanding=1000"),
+    (f"{INVOICES} {PAYMENTS},Type / 2026-10-20,A-1,1000,Card / 2026-11-20,A-1,200,Refund", "outstanding=700"),
+    (f"{INVOICES} {PAYMENTS} / 2026-10-20,A-1,1000 [Refunds] Date,Invoice,Amount / 2026-11-20,A-1,200", "paid=800"),
+    (f"[Invoices] {HEAD},Status / {A},Paid {PAYMENTS} / 2026-10-20,A-1,1000 / 2026-10-25,A-1,-1000", "outstanding=1000"),
+    (f"{WITH_PAID} {PAYMENTS} / 2026-10-20,A-1,150 / 2026-10-21,A-1,250 / 2026-11-20,A-2,100", "paid=500"),
+    (f"[invoices.csv] {HEAD} / {A} [payments-oct.csv] Date,Invoice,Amount / 2026-10-20,A-1,300 [payments-nov.csv] Date,Invoice,Amount / 2026-10-20,A-1,300 / 2026-11-20,A-1,300", "paid=600"),
+    (f"{HEAD} / {A} / ,,,, / Payments,,,, / Date,Invoice,Amount / 2026-10-20,A-1,300", "outstanding=700"),
+    (f"[Books] {HEAD},,Invoice,Date paid,Amount paid / {A},,A-2,2026-11-20,100 / {B}", "outstanding=1400"),
+    ("Date,Type,Invoice,Customer,Amount / 2026-10-01,Invoice,A-1,Alder,1000 / 2026-10-20,Payment,A-1,Alder,-300", "outstanding=700 paid=300"),
+    ("[invoices.csv] id,invoice_number,customer_id,total / 1,2,7,100 / 2,3,7,50 [payments.csv] id,invoice_id,amount,paid_at / 1,2,50,2026-10-20 [customers.csv] id,name,email / 7,Alder,a@example.com", "outstanding=100 overpaid=0 open_count=1"),
+    (f"[Invoices] {HEAD},Currency / {A},JPY {PAYMENTS} / 2026-10-20,A-1,300", "outstanding=700"),
+    # Payments seen at the bank
+    (f"{WITH_PAID} {BANK}", "outstanding=1100"),
+    (f"{WITH_PAID} {BANK} / A-1,2026-12-01,250.00,,Alder,x", "outstanding=850"),
+    (f"{WITH_PAID} {BANK} / A-1,2026-12-01,400.00,,Alder,x", "outstanding=1100"),
+    (f"{WITH_PAID} {BANK},paid_to_date / A-1,2026-12-01,400.00,,Alder,x,800.00", "outstanding=700"),
+    (f"{WITH_PAID} {BANK},paid_to_date / A-1,2026-12-01,250.00,,Alder,x,400.00", "outstanding=1100"),
+    (f"[Invoices] {HEAD},Status / {A},Paid {BANK} / A-1,2026-12-01,1000.00,,Alder,x", "paid=1000 overpaid=0"),
+    # Credit notes
+    (f"{WITH_PAID} [Credit notes] Number,Date,Invoice,Amount / C-1,2026-11-01,A-1,100", "outstanding=1000 net=1000 credited=100"),
+    (f"{WITH_PAID} [Credit notes] Number,Date,Invoice,Amount / C-1,2026-11-01,A-1,700", "outstanding=500 net=400"),
+    (f"[Invoices] {HEAD},Credited,Paid / {A},100,0 [Credit notes] Credit note,Customer,Amount / C-1,Alder,100", "net=900"),
+    (f"[Invoices] {HEAD},Status / {A},Paid [Credit notes] Credit note,Invoice,Amount / C-1,A-1,100", "paid=900 net=0"),
+    (f"{HEAD},Paid,Original invoice / {A},0, / C-1,Alder,2026-10-09,,-300,0,A-1", "outstanding=700 net=700"),
+    # Other tables
+    (f"{WITH_PAID} [Expenses] Date,Ref,Supplier,Amount / 2026-10-01,77,Rent Co,650 [Quotes] No,Client,Total / Q1,Alder,900 [Summary] Month,Invoiced / Oct,1000 [Read me] Keep this tidy", "outstanding=1100"),
+    (f"{WITH_PAID} [Clients] Client,Email,Terms,Credit limit,Balance / Alder,a@example.com,30,5000,600", "outstanding=1100"),
+    (f"{WITH_PAID} [Lines] Invoice,Item,Qty,Amount / A-1,Desk,2,600 / A-1,Chair,4,400", "outstanding=1100"),
+    (f"{WITH_PAID} [Overdue] Invoice,Customer,Due Date,Balance / A-1,Alder,2026-10-31,600", "invoiced=1500 outstanding=1100"),
+    (f"[EUR] {HEAD},Paid / {A},0 [USD] {HEAD},Paid / {B},0", "currency=EUR outstanding=1000; currency=USD outstanding=500"),
+    (f"[oct.csv] {HEAD},Paid / {A},0 [nov.csv] {HEAD},Paid / {A},0 / {B},0", "outstanding=1500"),
+    ("[oct.csv] No,Date,Total,Paid / 1,14/10/2026,5,0 [nov.csv] No,Date,Total,Paid / 2,03/11/2026,7,0", "outstanding=12"),
+    (f"[a.csv] {HEAD},Paid / {A},0 [b.csv] No,Client,Date,Amount,Paid / 001,Alder,2026-10-01,1000,0", "outstanding=1000"),
+    # Repeated numbers
+    ("[2025] No,Client,Date,Total,Paid / 1,A,2025-01-05,100,0 [2026] No,Client,Date,Total,Paid / 1,A,2026-01-05,100,0", "outstanding=200"),
+    (f"[Invoices] No,Client,Date,Total / 1,A,2025-01-05,100 / 1,B,2026-01-05,300 {PAYMENTS} / 2026-02-01,1,300", "outstanding=100 overpaid=0"),
+    ("Invoice,Customer,Date,Item,Amount,Status / 1,A,2026-10-01,Desk,500,Open / 1,A,2026-10-01,Chair,200,Open / 1,A,2026-10-01,Discount,-50,Open", "outstanding=650 count=1"),
+    ("Invoice,Item,Line total,Invoice total,Paid / 1,Desk,500,700,100 / 1,Chair,200,700,100", "outstanding=600"),
+    ("Factura;Cliente;Fecha;Vencimiento;Importe;Estado / 1;A;14/10/2026;14/11/2026;400;Cobrada / 1;A;14/10/2026;14/12/2026;400;Pendiente / 1;A;14/10/2026;14/01/2027;400;Pendiente", "outstanding=800 overdue=400"),
+    (f"{HEAD},Paid,Date paid / {A},300,2026-10-10 / A-1,,,,,200,2026-10-20", "outstanding=500"),
+    (f"{HEAD},Status / {A},Void / A-1,Alder,2026-10-01,2026-10-31,900,Open", "outstanding=900"),
+    # Terms
+    ("[Invoices] No,Client,Date,Total,Paid / 1,Alder Ltd,2026-11-20,100,0 / 2,Birch,2026-11-20,50,0 [Clients] Name,Payment terms / ALDER,30 days / Birch,60", "overdue=100"),
+    ("No,Date,Terms,Total,Paid / 1,2026-11-05,30 EOM,100,0 / 2,2026-12-05,2/10 Net 30,50,0 / 3,2026-12-05,Contado,7,0", "overdue=107"),
+    ("No,Date,Terms,Total,Paid / 1,2026-01-05,As agreed,100,0", "outstanding=100 overdue=None"),
+    # JSON
+    ('[i.json] {"invoices": [{"no": 1, "customer": {"name": "A", "email": "a@example.com"}, "total": 100, "items": [{"amount": 100}], "payments": [{"amount": 30, "method": "card"}, {"amount": 70, "reversed": true}]}]}', "outstanding=70"),
+    ('[p1.json] {"data": [{"number": "1", "total": 5, "paid": 0}], "has_more": true} [p2.json] {"data": [{"number": "2", "total": 7, "paid": 0}], "has_more": false}', "outstanding=12"),
+]  # fmt: skip
+
+# Books, a flag that the doubt must offer, and the figures under it.
+ASKED = [
+    (f"{HEAD},Paid,Knocked off / {A},0,50 / {B},0,", '--column "credited=Knocked off"', "outstanding=1450"),
+    (f"{HEAD},Paid,Refunded / {A},1000,200", '--column "refunded=Refunded"', "outstanding=200"),
+    (f"{HEAD},Paid,Retention / {A},0,50", '--column "ignore=Retention"', "outstanding=1000"),
+    (f"{HEAD},Paid,Scrapped / {A},0,x / {B},0,", '--column "voided=Scrapped"', "outstanding=500"),
+    (f"{HEAD},Banked / {A},2026-11-01 / {B},", '--column "paid_date=Banked"', "outstanding=500"),
+    (f"{HEAD},Paid,Notes / {A},0,CANCELLED - see A-2 / {B},0,", '--answer "remark:Notes/CANCELLED=apply"', "outstanding=500"),
+    (f"{HEAD},Status,Comment / {A},Paid,Cheque bounced", '--answer "remark:Comment/Cheque bounced=apply"', "outstanding=1000"),
+    (f"{HEAD},Paid,Notes / {A},0,Invoice cancelled by client", '--answer "remark:Notes/Invoice cancelled by client=apply"', "outstanding=0"),
+    (f"{HEAD},Paid / {A},0 / CN-1,Alder,2026-11-01,,200,0", '--answer "remark:Invoice/CN=apply"', "net=800"),
+    (f"{HEAD},Paid,Active / {A},0,false / {B},0,true", '--column "active=Active"', "outstanding=500"),
+    (f"{HEAD},Status,Paid this month / {A},Open,300", '--column "paid=Paid this month"', "outstanding=700"),
+    (f"{HEAD},Status,% paid / {A},Open,50", '--column "ignore=% paid"', "outstanding=1000"),
+    ("No,Fee,Expenses,Paid / 1,500,40,0", '--column "added=Expenses"', "outstanding=540"),
+    ("No,Amount ex VAT,Status / 1,500,Open", '--column "total=Amount ex VAT"', "outstanding=500"),
+    ("No,Date,Total,Payment date / 1,2026-10-01,5,2026-10-31 / 2,2026-11-01,7,2026-12-01", '--column "due_date=Payment date"', "invoiced=12 paid=None"),
+    (f"{WITH_PAID} [Cancelled] Invoice,Reason / A-1,Error", '--answer "table:books.xlsx/Cancelled=ignore"', "paid=400"),
+    (f"{WITH_PAID} [Old] 25-1,Alder,2025-10-01,70 / 25-2,Alder,2025-10-02,30", '--answer "table:books.xlsx/Old=ignore"', "paid=400"),
+    (f"{WITH_PAID} [Template] {HEAD},Paid / 0,Example,2026-01-01,,100,0", '--answer "table:books.xlsx/Template=ignore"', "invoiced=1500"),
+    (f"{HEAD},Status / {A},Paid 50%", '--status "Paid 50%=partial"', "outstanding=None"),
+    (f"{HEAD},Status / {A},Submitted", '--status "Submitted=open"', "outstanding=1000"),
+    (f"{HEAD},Paid,Balance / {A},400,500", '--column "ignore=Balance"', "outstanding=600"),
+    (f"{HEAD},Paid,Balance / {A},400,500", '--answer "balance:invoices.csv=trust"', "outstanding=500"),
+    ("No,Net,VAT,Total,Paid / 1,1000,210,1120,0", '--answer "tax:invoices.csv=unknown"', "outstanding=1120 tax=None"),
+    ("No,Amount,VAT rate,Paid / 1,1000,20%,0", '--column "base=Amount"', "outstanding=1200"),
+    ("No,Total,Withholding,Paid / 1,1000,150,0", '--answer "withholding:invoices.csv=deduct"', "outstanding=850"),
+    (f"{HEAD},Paid / {A},0 / Total,,,,1500,0", '--answer "totals:invoices.csv=ignore"', "outstanding=1000"),
+    (f"{HEAD},Paid / Brought forward,,,,250, / {A},0", '--answer "row:Brought forward, 250=keep"', "outstanding=1250"),
+    (f"{HEAD},Paid / {A},0 / A-2,Birch,2026-11-02,soon,500,0", '--answer "value:soon=blank"', "outstanding=1500"),
+    (f"{HEAD},Paid / {A},0 / A-2,Birch,2026-11-02,,TBC,0", '--answer "row:A-2, Birch, 2026-11-02, TBC, 0=ignore"', "outstanding=1000"),
+    (f"{WITH_PAID} {PAYMENTS} / 2026-11-20,A-1,100", "--payments extra", "paid=500"),
+    (f"{WITH_PAID} {PAYMENTS} / 2026-11-20,A-1,100", "--payments all", "paid=100"),
+    (f"{INVOICES} {PAYMENTS},Customer / 2026-11-20,A-7,100,Alder", '--answer "unjoined:A-7=credit"', "net=1400"),
+    (f"{INVOICES} {PAYMENTS} / 2026-11-20,A-1,100 / 2026-11-20,A-1,100", '--answer "repeats:2026-11-20, A-1, 100=separate"', "paid=200"),
+    (f"{INVOICES} {PAYMENTS},Status / 2026-11-20,A-1,100,Pending", '--status "Pending=void"', "paid=0"),
+    (f"{INVOICES} [Sheet2] Date,Invoice,Amount / 2026-11-20,A-1,100", '--answer "table:books.xlsx/Sheet2=payments"', "paid=100"),
+    (f"{WITH_PAID} [Misc] Who,When,How much / Alder,2026-11-20,100", '--answer "table:books.xlsx/Misc=ignore"', "paid=400"),
+    (f"{WITH_PAID} [old-2019.xls] <html>", '--answer "table:old-*.xls=ignore"', "paid=400"),
+    (f"[oct.csv] {HEAD},Paid / {A},0 [nov.csv] {HEAD},Paid / {A},1000 / {B},0", '--answer "prefer=newest"', "outstanding=500"),
+    (f"[mine.csv] {HEAD},Paid / {A},1000 [export-11.csv] {HEAD},Paid / {A},0 / {B},0", '--answer "prefer=mine.csv"', "outstanding=500"),
+    (f"[north.csv] {HEAD},Paid / {A},0 [south.csv] {HEAD},Paid / A-1,Cedar,2026-10-07,,70,0", '--answer "repeats:south.csv=separate"', "outstanding=1070"),
+    ("[oct.csv] No,Date,Balance / 1,2026-10-01,100 [nov.csv] No,Date,Balance / 2,2026-11-01,50", '--answer "prefer=newest"', "outstanding=50"),
+    (f"{HEAD},Paid / {A},0 / A-1,Birch,2026-10-09,,70,0", '--answer "repeats:A-1=separate"', "outstanding=1070 count=2"),
+    ("No,Item,Line total,Paid / 1,Desk,500,100 / 1,Chair,200,100", '--answer "paid-on-lines:invoices.csv=once"', "outstanding=600"),
+    (f"{HEAD},Paid / {A},0 / Page 1 of 3,,,,,", '--answer "pages:invoices.csv=complete"', "outstanding=1000"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("books", "expected"), READ)
+def test_read_with_no_question(tool, books, expected):
+    assert figures(tool("summarize", write_books(books))["totals"], expected) == expected
+
+
+@pytest.mark.parametrize(("books", "flag", "expected"), ASKED)
+def test_a_doubt_and_its_answer(invoice, tool, books, flag, expected):
+    folder = write_books(books)
+    ran = invoice("run", "summarize", "--data", folder)
+    assert (ran.code, ran.out) == (3, "") and flag in ran.err, ran.err
+    assert figures(tool("summarize", folder, *shlex.split(flag))["totals"], expected) == expected
+
+
+def test_one_run_lists_every_doubt(invoice):
+    books = "No,Date,Total,Status,Rebate / 1,03/04/2026,1.234,Parked,5 / 2,05/04/2026,7,Odd,"
+    ran = invoice("run", "summarize", "--data", write_books(books))
+    assert set(re.findall(r"^    (--[\w-]+)", ran.err, re.MULTILINE)) == {
+        "--date-order",
+        "--decimal",
+        "--status",
+        "--column",
+    }
+    assert all(value in ran.err for value in ("'03/04/2026'", "'1.234'", "'Parked'", "'Odd'", "'Rebate'"))
