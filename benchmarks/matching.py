@@ -12,9 +12,10 @@ from benchmarks.timing import BIN, WORK, race, run_once, show
 
 def matching(service):
     for size in (10_000, 100_000):
+        deposits = statement(size)
         for suffix in ("json", "csv"):
             books = ["--data", ledger(size, suffix)]
-            match = [BIN / "invoice", "match", statement(size), "--json", *books]
+            match = [BIN / "invoice", "match", deposits, "--json", *books]
             load = [BIN / "invoice", "run", "describe_ledger", "--json", *books]
             title = f"{size // 10:,} deposits against {size:,} invoices as {suffix}"
             show(title, race({"invoice match": match, "loading the books": load}, 5))
@@ -25,8 +26,6 @@ def matching(service):
 def statement(size):
     """A deposit for every ten invoices: a fifth already in the books, a quarter with no number, a tenth strangers."""
     path = WORK / f"statement-{size}.csv"
-    if path.exists():
-        return path
     chance = random.Random(size)
     with ledger(size, "csv").open(newline="") as file:
         invoices = list(csv.DictReader(file))

@@ -28,4 +28,4 @@ def propose_by_amount(clues: Clues, everyone: AmountIndex) -> Proposal:
         return paying(clues, equal, "No other open invoice has this amount.", "It names no payer and no number.")
     if equal:
         return undecided("Only the amount agrees.", equal)
-    return undecided("It names no customer or open invoice, and no invoice has this amount.", hinted)
+    return undecided("Nothing in it points to a customer or an open invoice.", hinted)

@@ -6,7 +6,7 @@ from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.numbers import Clarity, quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
 from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
-from invoice_cli.matching.recorded import plausible_payments
+from invoice_cli.matching.recorded import plausible_payments, undated_sum
 from invoice_cli.matching.tolerances import is_close, is_less_a_fee
 
 _AGREE = "The payer and the amount agree."
@@ -18,7 +18,7 @@ def propose_by_payer(clues: Clues) -> Proposal:
         return proposal
     issued = [receivable for receivable in owing if receivable.is_issued_by(clues.entry.date)]
     if not issued:
-        return undecided("No invoice of the payer was open for it, in this currency and on this date.", owing)
+        return undecided("No open invoice of the payer fits its amount, currency and date.", owing)
     return _near(clues, issued) or _part_payment(clues, issued)
 
 
@@ -63,6 +63,8 @@ def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> s
         return f"The name is like {chosen[0].invoice.customer}, but not the same."
     if payments := plausible_payments(clues):
         return f"The books hold an equal payment on {payments[-1].receivable.invoice.invoice_number}."
+    if undated_sum(clues):
+        return "Invoices that the books show as paid, with no date, also add up to it."
     if any(Entry(clues.entry.amount) in receivable.invoice.all_payments() for receivable in chosen):
         return "The books show the same amount as paid on it, with no date."
     if larger := [one for one in owing if one not in chosen and _is_simple_part(clues.entry, one)]:

@@ -11,10 +11,7 @@ from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.position import Position, positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
 from invoice_cli.matching.combinations import adding_up_to
-from invoice_cli.matching.tolerances import EARLIEST_ENTRY, EARLY_PAYMENT, may_be_same_currency
-
-# Among more open invoices than this, a near amount or a sum fits by chance.
-_MOST_SEARCHED = 200
+from invoice_cli.matching.tolerances import EARLIEST_ENTRY, EARLY_PAYMENT, MOST_SEARCHED, may_be_same_currency
 
 
 class Receivable(Struct, eq=False, gc=False):
@@ -60,8 +57,15 @@ def oldest_first(receivable: Receivable) -> tuple[dt.date, str, int]:
     return invoice.issue_date or dt.date.min, invoice.invoice_number, invoice.total_cents
 
 
-def by_oldest_invoice(payments: list[Payment]) -> list[Payment]:
-    return sorted(payments, key=lambda payment: oldest_first(payment.receivable))
+def _able_to_hold(deposit: BankEntry, payments: list[Payment]) -> list[Payment]:
+    """Oldest invoice first. A list too long to search is cut, for good, to its newest."""
+    if len(payments) > MOST_SEARCHED:
+        payments[:] = sorted(payments, key=_by_invoice)[-MOST_SEARCHED:]
+    return sorted([payment for payment in payments if payment.could_hold(deposit)], key=_by_invoice)
+
+
+def _by_invoice(payment: Payment) -> tuple[dt.date, str, int]:
+    return oldest_first(payment.receivable)
 
 
 class AmountIndex:
@@ -72,14 +76,17 @@ class AmountIndex:
         self.payments: dict[int, list[Payment]] = defaultdict(list)
 
     def owing_exactly(self, deposit: BankEntry) -> list[Receivable]:
-        alike = [one for one in self.balances.get(deposit.amount, ()) if one.balance == deposit.amount]
-        return sorted([one for one in alike if one.could_be_paid_by(deposit)], key=oldest_first)
+        """None where there are too many to search."""
+        alike = self.balances.get(deposit.amount)
+        if not alike or len(alike) > MOST_SEARCHED:
+            return []
+        still_equal = [one for one in alike if one.balance == deposit.amount and one.could_be_paid_by(deposit)]
+        return sorted(still_equal, key=oldest_first)
 
     def payments_equal_to(self, deposit: BankEntry) -> list[Payment]:
         if deposit.amount not in self.payments:
             return []
-        alike = self.payments[deposit.amount]
-        return by_oldest_invoice([one for one in alike if one.unclaimed == deposit.amount and one.could_hold(deposit)])
+        return [one for one in _able_to_hold(deposit, self.payments[deposit.amount]) if one.unclaimed == deposit.amount]
 
 
 class Account(AmountIndex):
@@ -92,9 +99,12 @@ class Account(AmountIndex):
         self.credit_notes: list[Position] = []
         self._open_in: dict[str | None, list[Receivable]] = {}
 
+    def entered_on(self, day: dt.date | None, deposit: BankEntry) -> list[Payment]:
+        return _able_to_hold(deposit, self.payments_by_day[day]) if day in self.payments_by_day else []
+
     def owing(self, deposit: BankEntry) -> list[Receivable]:
         """The open invoices that the deposit could pay, oldest first, or none where there are too many to search."""
-        if len(self.open) > _MOST_SEARCHED:
+        if len(self.open) > MOST_SEARCHED:
             return []
         if deposit.currency not in self._open_in:
             payable = [receivable for receivable in self.open if receivable.takes_currency_of(deposit)]

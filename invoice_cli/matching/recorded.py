@@ -7,8 +7,8 @@ from functools import cache
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.combinations import adding_up_to
 from invoice_cli.matching.proposal import equal_balances, equal_payments
-from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable, by_oldest_invoice
-from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, USUAL_LAG, is_close
+from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable
+from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, MOST_SEARCHED, USUAL_LAG, is_close
 
 SAME_DAY = timedelta(0)
 _ROUND = 5000  # in minor units
@@ -52,11 +52,7 @@ def _nearest_first(lag: timedelta) -> list[timedelta]:
 
 
 def _entered_on(day: date | None, clues: Clues) -> list[Payment]:
-    entered: list[Payment] = []
-    for account in clues.accounts:
-        if day in account.payments_by_day:
-            entered += by_oldest_invoice([one for one in account.payments_by_day[day] if one.could_hold(clues.entry)])
-    return entered
+    return [payment for account in clues.accounts for payment in account.entered_on(day, clues.entry)]
 
 
 def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
@@ -129,7 +125,13 @@ def as_a_last_resort(clues: Clues) -> Sequence[Payment]:
         return ()
     # Round amounts add up by chance, and part payments are often round.
     may_be_a_part = amount % _ROUND == 0 and any(balance > amount for balance in owing)
-    return _less_a_fee(clues) or (() if may_be_a_part else _adding_up(amount, _undated_payments(clues)))
+    return _less_a_fee(clues) or (() if may_be_a_part else undated_sum(clues))
+
+
+def undated_sum(clues: Clues) -> list[Payment]:
+    """Newest invoice first, as old ones were more likely paid before the statement starts."""
+    undated = [payment for payment in reversed(_entered_on(None, clues)) if _is_plausible(payment, clues)]
+    return _adding_up(clues.entry.amount, undated)
 
 
 def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:
@@ -137,7 +139,9 @@ def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:
     if clues.accounts or clues.quoted or clues.payer.is_processor:
         return ()
     lag = SAME_DAY if clues.payer.is_named else USUAL_LAG
-    near = [payment for payment in everyone.payments_equal_to(clues.entry) if payment.is_within(lag, clues.entry)]
+    is_common = len(everyone.payments.get(clues.entry.amount, ())) >= MOST_SEARCHED
+    equal = [] if is_common else everyone.payments_equal_to(clues.entry)
+    near = [payment for payment in equal if payment.is_within(lag, clues.entry)]
     if not near:
         undated = (payment for one in clues.hinted for payment in one.payments if payment.date is None)
         near = [payment for payment in undated if _settles_with(payment, clues)]
@@ -156,11 +160,6 @@ def _is_owed(receivable: Receivable, clues: Clues) -> bool:
 def _less_a_fee(clues: Clues) -> list[Payment]:
     close = [one for one in _entered_on(clues.entry.date, clues) if is_close(clues.entry.amount, one.unclaimed)]
     return close if len(close) == 1 else []
-
-
-def _undated_payments(clues: Clues) -> list[Payment]:
-    """Newest invoice first, as old ones were more likely paid before the statement starts."""
-    return [payment for payment in reversed(_entered_on(None, clues)) if _is_plausible(payment, clues)]
 
 
 def _is_plausible(payment: Payment, clues: Clues) -> bool:

@@ -1,12 +1,13 @@
 """Money out that takes a deposit back."""
 
+from bisect import bisect_right
 from collections import defaultdict
 
 from invoice_cli.ledger.deposits import BankEntry, speaks_of_a_return
 from invoice_cli.matching.clues import ClueFinder, Clues
 from invoice_cli.matching.results import Reversal
-from invoice_cli.matching.tolerances import is_close, may_be_same_currency
-from invoice_cli.text import words
+from invoice_cli.matching.tolerances import MOST_SEARCHED, is_close, may_be_same_currency
+from invoice_cli.text import fold
 
 
 class Reversals:
@@ -45,7 +46,12 @@ class Reversals:
 
     def _check_payment_out(self, payment: Clues) -> None:
         """The bank does not call it a reversal, but it may be a refund."""
-        for clues in reversed(self._before(payment, -payment.entry.amount)):
+        amount = -payment.entry.amount
+        keys: list[object] = [*payment.payer.customers, *payment.quoted]
+        earlier = [
+            clues for key in keys or [amount] for clues in self._before(payment, key) if clues.entry.amount == amount
+        ]
+        for clues in reversed(earlier):
             if _share_a_payer(payment, clues) and _share_an_invoice(payment, clues):
                 self._undo(clues, payment)
                 return
@@ -55,9 +61,11 @@ class Reversals:
                 clues.caution = f"The same amount went back out on {payment.entry.date}."
 
     def _before(self, reversal: Clues, key: object) -> list[Clues]:
+        """The latest deposits with this amount, invoice or customer that the reversal could undo."""
         entry = reversal.entry
-        earlier = [clues for clues in self._related.get(key, ()) if clues.entry.date <= entry.date]
-        standing = [clues for clues in earlier if clues not in self.undone]
+        related = self._related.get(key, [])
+        end = bisect_right(related, entry.date, key=lambda clues: clues.entry.date)
+        standing = [clues for clues in related[max(0, end - MOST_SEARCHED) : end] if clues not in self.undone]
         return [clues for clues in standing if may_be_same_currency(clues.entry.currency, entry.currency)]
 
     def _undo(self, clues: Clues, reversal: Clues) -> None:
@@ -78,7 +86,7 @@ def _share_an_invoice(first: Clues, second: Clues) -> bool:
 
 
 def _share_a_payer(first: Clues, second: Clues) -> bool:
-    if first.entry.party and words(first.entry.party) == words(second.entry.party):
+    if first.entry.party and fold(first.entry.party) == fold(second.entry.party):
         return True
     return any(account in second.accounts for account in first.accounts if first.payer.customers)
 

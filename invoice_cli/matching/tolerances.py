@@ -15,6 +15,9 @@ EARLY_PAYMENT = timedelta(7)
 # After this, an invoice that was paid on an unknown day no longer explains a deposit that quotes no number.
 LATE_PAYMENT = timedelta(180)
 
+# Among more invoices or payments than this, something fits by chance. It also keeps the time linear.
+MOST_SEARCHED = 200
+
 _FEE_PERCENT = 3
 _FLAT_FEE = 5000  # in minor units, so 50 euros or 5,000 yen
 _FLAT_FEE_PERCENT = 10

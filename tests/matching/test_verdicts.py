@@ -178,6 +178,11 @@ def test_a_round_part_payment_is_not_taken_for_a_sum_of_old_ones():
     assert verdict([*paid, bill("INV-3", 1700)], deposit(850, "ACME")) == "likely INV-3=850"
 
 
+def test_a_sum_of_undated_payments_is_another_reading():
+    books = [bill("INV-1", 610, paid=610), bill("INV-2", 250, paid=250), bill("INV-3", 860)]
+    assert verdict(books, deposit(860, "ACME")) == "likely INV-3=860"
+
+
 def test_a_standing_order_with_an_old_reference():
     books = [bill("INV-1", 500, payments=[("09-15", 500)]), bill("INV-2", 500, issued="10-01")]
     assert verdict(books, deposit(500, "ACME", "INV-1")) == "likely INV-2=500"
