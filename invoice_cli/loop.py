@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from invoice_cli import prompt
-from invoice_cli.answers.compose import Answer, Findings, by_program, from_words, holds_only_words
+from invoice_cli.answers.compose import Answer, Findings, by_program, from_words, holds_only_words, reminder_for
 from invoice_cli.errors import TurnLimit, Unverified, as_failure
 from invoice_cli.outcome import Observer, Outcome
 from invoice_cli.prompt import Mode
@@ -88,6 +88,8 @@ def _in_words(words: str, question: Question, findings: Findings) -> Answer:
     if not findings.to_show() and question.earlier and not holds_only_words(words, findings):
         # A follow-up answered from memory is held to the same results, as the books now give them.
         findings.recall(_record(question, [dispatch(books, call.tool, call.arguments) for call in question.earlier]))
+    if arguments := reminder_for(words, findings):
+        return by_program(_record(question, [dispatch(books, "reminder", arguments)]), "", findings)
     answer = from_words(words, findings)
     if isinstance(answer, Answer):
         return answer

@@ -22,16 +22,18 @@ def blocks(language):
     return [block for page in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
 
 
+CALLS = {
+    "owes me most": ("aging", {"limit": 1}),
+    "Muñoz": ("summarize", {"customer": "Muñoz"}),
+    "Q4": ("summarize", {"issued": "2026-Q4", "compare_with": "2026-Q3", "currency": "EUR"}),
+}
+
+
 def model(turn):
-    customer = turn.messages[0].partition("overdue invoices of ")[2]
-    if "owes me most" in turn.messages[0]:
-        return "Acme Corp owes 4,387.00 EUR." if turn.results else [("summarize", {"group_by": "customer"})]
-    if not customer:
-        return ANSWER
-    if not turn.results:
-        return [("list_invoices", {"customer": customer, "state": ["overdue"]})]
-    [totals] = turn.results[0]["totals"]
-    return f"Dear {customer},\nplease pay the {totals['overdue']} {totals['currency']} overdue."
+    for words, (name, arguments) in CALLS.items():
+        if words in turn.messages[0]:
+            return [(name, arguments | {"answer_in": "en"})]
+    return ANSWER
 
 
 @pytest.fixture
@@ -67,9 +69,35 @@ def test_the_morning_report(shell):
 
 
 def test_reminder_drafts(shell):
-    shell(recipe("reminders.txt"))
-    drafts = Path("reminders.txt").read_text(encoding="utf-8")
-    assert drafts.count("Dear") == 6 and "Northpeak Inc,\nplease pay the 2000.00 USD" in drafts
+    shell(recipe("--out reminders") + recipe("--tone friendly"))
+    assert (len(list(Path("reminders").iterdir())), len(list(Path("drafts").iterdir()))) == (6, 9)
+
+
+@pytest.mark.parametrize("writes_its_own", [False, True])
+def test_reminders_asked_for_in_a_batch_are_letters(shell, service, writes_its_own):
+    def model(turn):
+        customer = turn.messages[0].partition("overdue invoices of ")[2]
+        if not writes_its_own:
+            return [("reminder", {"customer": customer, "answer_in": "en"})]
+        return f"Dear {customer},\npay 5.00 EUR." if turn.results else [("list_invoices", {"customer": customer})]
+
+    service.model = model
+    letters = shell(
+        """invoice run summarize state=overdue group_by=customer --json --data invoices.csv |
+        jq -r '[.groups[].customer] | unique[] | "Draft a polite reminder for the overdue invoices of \\(.)"' |
+        invoice ask --batch - --quiet --data invoices.csv | jq -r .answer"""
+    )
+    assert letters.count("Dear") == 6 and "Total to pay: 2,000.00 USD" in letters
+
+
+def test_the_report_and_a_statement(shell):
+    shell(recipe("december.html"))
+    assert "31 December 2026" in Path("december.html").read_text() and "5,807.00" in Path("acme.html").read_text()
+
+
+def test_the_letter_settings(tool, file):
+    file(next(block for block in blocks("toml") if "Estudio Lumen" in block and "[letters.l" in block), "invoice.toml")
+    assert [tool(f"reminder {name}")["language"] for name in ("Acme", "Brightwater")] == ["es", "en"]
 
 
 def test_seeing_what_is_sent(shell):
@@ -77,7 +105,7 @@ def test_seeing_what_is_sent(shell):
 
 
 def test_the_readmes_questions(shell):
-    assert "Acme Corp owes 4,387.00 EUR." in shell(recipe("export OPENAI_API_KEY"))
+    assert "Acme Corp owes the most in EUR: 4,387.00 EUR." in shell(recipe("export OPENAI_API_KEY"))
 
 
 def test_the_json_examples(tool):

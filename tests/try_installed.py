@@ -4,8 +4,9 @@ import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
-from tests.conftest import ANSWER, QUESTION, TODAY
+from tests.conftest import ANSWER, QUESTION, ROOT, TODAY
 from tests.service import Service
 from tests.service.faults import PROVIDERS
 
@@ -19,6 +20,12 @@ with Service() as service, tempfile.TemporaryDirectory() as folder:
     assert '"outstanding": "999.00"' in (ran := run("dry-run")).stdout, ran
     for provider in PROVIDERS:
         assert (ran := run("ask", QUESTION, "--provider", provider)).stdout == ANSWER + "\n", ran
+    for command in (["chase"], ["remind"], ["report"], ["aging", "answer_in=it", "--data", ROOT / "data/invoices.csv"]):
+        assert (ran := run(*command)).returncode == 0, ran
+    Path(folder, "bank.csv").write_text(
+        "Date,Payer,Reference,Amount,Currency\n2026-12-30,Acme,FAC-2026-0042,999.00,EUR\n"
+    )
+    assert '"certain"' in (ran := run("match", "bank.csv", "--json")).stdout, ran
     assert "[mcp]" in (ran := run("mcp")).stderr, ran
     assert service.rejections == []
 print(f"{sys.argv[1]} works")

@@ -32,8 +32,10 @@ def write_chase(page: Page, result: ChaseList) -> None:
 
 def _write_debtors(page: Page, debtors: list[Debtor]) -> None:
     rows: list[list[str]] = []
+    has_remarks = any(d.email or d.phone or d.notes or any(i.notes for i in d.invoices) for d in debtors)
     for debtor in debtors:
         page.customer = debtor.customer
+        rows += [[""]] if rows and has_remarks else []
         late = page.cite(debtor, "average_days_late", "cell") if debtor.average_days_late is not None else ""
         last_paid = page.cite(debtor, "last_payment_date", "cell") if debtor.last_payment_date else ""
         rows.append([page.cite(debtor, "customer"), "", page.cite(debtor, "to_chase"), late, last_paid])

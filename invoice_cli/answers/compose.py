@@ -15,6 +15,10 @@ from invoice_cli.text import excerpt, fold
 from invoice_cli.tools import Call
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.invoices import GetInvoice, InvoiceDetail, InvoiceList, get_invoice
+from invoice_cli.tools.results import Json
+from invoice_cli.tools.selection import Scoped
+
+_OPENING_WORDS = 8
 
 
 @dataclass
@@ -63,6 +67,19 @@ def by_program(calls: list[Call], remark: str, findings: Findings) -> Answer:
 
 def holds_only_words(words: str, findings: Findings) -> bool:
     return not holds_figure(words, vocabulary_of(words, findings.question))
+
+
+def reminder_for(words: str, findings: Findings) -> Json | None:
+    """Where a model has written a letter of its own to one customer, the call that writes it properly."""
+    vocabulary = vocabulary_of(words, findings.question)
+    if vocabulary.greetings.isdisjoint(re.findall(r"\w+", fold(words))[:_OPENING_WORDS]):
+        return None
+    results = [call.value for call in findings.to_show()]
+    subjects = {("invoice_number", r.invoice_number) for r in results if isinstance(r, InvoiceDetail)}
+    subjects = {
+        ("customer", r.filters.customer) for r in results if isinstance(r, Scoped) and r.filters.customer
+    } or subjects
+    return dict(subjects) | {"answer_in": vocabulary.code} if len(subjects) == 1 else None
 
 
 def from_words(words: str, findings: Findings) -> Answer | Unproved:

@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from invoice_cli import __version__
+from invoice_cli.cli.options import take_text_as_it_is
 from invoice_cli.errors import UsageError, as_failure, did_you_mean
 from invoice_cli.render import terminal
 
@@ -28,6 +29,11 @@ _SHORTCUTS = "`invoice TOOL` is short for `invoice run TOOL`. Start with `invoic
 
 
 class _Commands(TyperGroup):
+    def __init__(self, **details: Any) -> None:
+        super().__init__(**details)
+        for parameter in self.params:
+            take_text_as_it_is(parameter)
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 

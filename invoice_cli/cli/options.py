@@ -28,7 +28,7 @@ def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
         def __init__(self, *, params: list[Any], **details: Any) -> None:
             super().__init__(params=[*params, *shared], **details)
             for parameter in self.params:
-                _take_text_as_it_is(parameter)
+                take_text_as_it_is(parameter)
 
         def invoke(self, ctx: Any) -> Any:
             ctx.obj = {option.name: ctx.params.pop(option.name) for option in shared}
@@ -37,7 +37,7 @@ def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
     return Command
 
 
-def _take_text_as_it_is(parameter: Any) -> None:
+def take_text_as_it_is(parameter: Any) -> None:
     """Typer loads pydantic to check that text is text, which is a third of a keyless command's time."""
     check = parameter.process_value
 
@@ -45,7 +45,7 @@ def _take_text_as_it_is(parameter: Any) -> None:
         is_missing = parameter.required and not value
         if is_missing or (value is not None and parameter.type_descriptor.item_type is not str):
             return check(context, value)
-        return list(value) or None if isinstance(value, tuple) else value
+        return list(value) if isinstance(value, tuple) else value
 
     parameter.process_value = process
 

@@ -36,7 +36,8 @@ def mode_of(*, private: bool, no_check: bool) -> Mode:
 
 def reads_books_first(workspace: Workspace, question: str, mode: Mode) -> bool:
     """Large books are read while the first request is under way, unless it has an invoice to look up."""
-    return not workspace.source.is_slow or (mode is not Mode.PRIVATE and may_name_an_invoice(question))
+    can_wait = workspace.source.is_slow and all(path.exists() for path in workspace.source.paths)
+    return not can_wait or (mode is not Mode.PRIVATE and may_name_an_invoice(question))
 
 
 def read_text(name: str) -> str:

@@ -24,6 +24,7 @@ class Vocabulary:
     units: frozenset[str]
     days: frozenset[str]
     fillers: frozenset[str]
+    greetings: frozenset[str]
     declining: frozenset[str]
     conjunctions: frozenset[str]
     part_of: frozenset[str]

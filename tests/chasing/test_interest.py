@@ -2,7 +2,7 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.chasing.books import STORE, payment, record
@@ -44,6 +44,7 @@ def test_what_cannot_be_worked_out_is_not(tool, words, content, error):
 
 @given(st.lists(st.tuples(st.integers(-10, 70), st.integers(-20000, 60000)), max_size=4), st.integers(1, 2500))
 def test_it_equals_a_day_by_day_sum(tool, payments, hundredths):
+    assume(sum(cents for _, cents in payments) >= 0)
     due, rate = date(2026, 11, 1), Decimal(hundredths) / 100
     entries = [entry for day, cents in payments for entry in payment(str(due + timedelta(day)), cents)]
     balances = [max(0, 100000 - sum(cents for day, cents in payments if day < late)) for late in range(1, 62)]

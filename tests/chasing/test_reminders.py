@@ -89,11 +89,11 @@ def test_an_unwritable_folder_gets_a_message_and_no_file(invoice, file, tmp_path
 
 
 def test_users_text_stays_text_in_headers_and_file_names(invoice, file):
-    names = ["../../x", "..\\x", "CON", "💶", "A\r\nBcc: b@example.com"]
+    names = ["../../x", "..\\y", "CON", "💶", "A\r\nBcc: b@example.com"]
     store = {f"=?utf-8?q?=0A?= {n}\nBcc: x": record(name, 100, "2026-12-20") for n, name in enumerate(names)}
     assert invoice("remind", "--out", "drafts", "--data", file(store)).code == 0
     written = drafts()
-    assert len(written) >= 4 and {"customer-con.eml", "customer.eml", "x.eml"} <= written.keys()
+    assert len(written) == 5 and {"customer-con.eml", "customer.eml", "x.eml"} <= written.keys()
     for draft in written.values():
         assert draft["Bcc"] is None and "=?utf-8?q?=0A?=" in draft["Subject"]
 
