@@ -1,4 +1,7 @@
-"""Telling which deposits the books already hold. Each payment in the books explains one deposit."""
+"""Telling which deposits the books already hold. Each payment in the books explains one deposit.
+
+The rules stand in the order that they are tried, the surest first.
+"""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -7,7 +10,7 @@ from functools import cache
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.combinations import adding_up_to
 from invoice_cli.matching.proposal import equal_balances, equal_payments
-from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable
+from invoice_cli.matching.receivables import AmountIndex, Payment
 from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, MOST_SEARCHED, USUAL_LAG, is_close
 
 SAME_DAY = timedelta(0)
@@ -46,34 +49,6 @@ def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     return ()
 
 
-@cache
-def _nearest_first(lag: timedelta) -> list[timedelta]:
-    return [timedelta(days) for days in sorted(range(-lag.days, lag.days + 1), key=abs)]
-
-
-def _entered_on(day: date | None, clues: Clues) -> list[Payment]:
-    return [payment for account in clues.accounts for payment in account.entered_on(day, clues.entry)]
-
-
-def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
-    """The quoted invoices need nothing more, so the books may differ by a fee or an excess, or give no date."""
-    deposit = clues.entry
-    if not clues.quoted or clues.quotes_open_invoice():
-        return ()
-    payments = [payment for one in clues.quoted for payment in one.payments if payment.could_hold(deposit)]
-    held = sum(payment.unclaimed for payment in payments)
-    if payments and deposit.amount > held and (rest := _on_hinted_invoices(clues, deposit.amount - held)):
-        return payments + rest
-    if not payments or (deposit.amount != held and equal_balances(clues)):
-        return ()
-    return payments if deposit.amount < held or is_close(deposit.amount, held) else ()
-
-
-def _on_hinted_invoices(clues: Clues, amount: int) -> list[Payment]:
-    payments = [payment for one in clues.hinted for payment in one.payments if payment.could_hold(clues.entry)]
-    return _adding_up(amount, payments)
-
-
 def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -> list[Clues]:
     """Which of the deposits that quote an invoice are in a payment on it.
 
@@ -94,16 +69,18 @@ def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -
     return (equal or last)[:1]
 
 
-def _may_be_next_instalment(payment: Payment, statement_start: date) -> bool:
-    """What is left is a multiple of what was paid, and that may have come before the statement starts."""
-    receivable = payment.receivable
-    left = receivable.balance + receivable.allocated
-    return receivable.balance > 0 and left % payment.unclaimed == 0 and receivable.is_issued_by(statement_start)
-
-
-def plausible_payments(clues: Clues) -> list[Payment]:
-    """The payer's payments of this amount that could be this deposit by their dates, oldest invoice first."""
-    return [payment for payment in equal_payments(clues) if _is_plausible(payment, clues)]
+def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
+    """The quoted invoices need nothing more, so the books may differ by a fee or an excess, or give no date."""
+    deposit = clues.entry
+    if not clues.quoted or clues.quotes_open_invoice():
+        return ()
+    payments = [payment for one in clues.quoted for payment in one.payments if payment.could_hold(deposit)]
+    held = sum(payment.unclaimed for payment in payments)
+    if payments and deposit.amount > held and (rest := _on_hinted_invoices(clues, deposit.amount - held)):
+        return payments + rest
+    if not payments or (deposit.amount != held and equal_balances(clues)):
+        return ()
+    return payments if deposit.amount < held or is_close(deposit.amount, held) else ()
 
 
 def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
@@ -113,6 +90,18 @@ def with_nothing_open_to_fit(clues: Clues) -> Sequence[Payment]:
     payments = plausible_payments(clues)
     hinted = [payment for payment in payments if payment.receivable in clues.hinted]
     return (hinted or payments)[-1:]
+
+
+def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:
+    """The only payment of this amount around this day, for a deposit that names nobody in the books."""
+    if clues.accounts or clues.quoted or clues.payer.is_processor:
+        return ()
+    lag = SAME_DAY if clues.payer.is_named else USUAL_LAG
+    is_common = len(everyone.payments.get(clues.entry.amount, ())) >= MOST_SEARCHED
+    equal = [] if is_common else everyone.payments_equal_to(clues.entry)
+    near = [payment for payment in equal if payment.is_within(lag, clues.entry)]
+    found = near or _undated_on_hinted_invoices(clues)
+    return found if len(found) == 1 else ()
 
 
 def as_a_last_resort(clues: Clues) -> Sequence[Payment]:
@@ -128,33 +117,44 @@ def as_a_last_resort(clues: Clues) -> Sequence[Payment]:
     return _less_a_fee(clues) or (() if may_be_a_part else undated_sum(clues))
 
 
+def plausible_payments(clues: Clues) -> list[Payment]:
+    """The payer's payments of this amount that could be this deposit by their dates, oldest invoice first."""
+    return [payment for payment in equal_payments(clues) if _is_plausible(payment, clues)]
+
+
 def undated_sum(clues: Clues) -> list[Payment]:
     """Newest invoice first, as old ones were more likely paid before the statement starts."""
     undated = [payment for payment in reversed(_entered_on(None, clues)) if _is_plausible(payment, clues)]
     return _adding_up(clues.entry.amount, undated)
 
 
-def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:
-    """The only payment of this amount around this day, for a deposit that names nobody in the books."""
-    if clues.accounts or clues.quoted or clues.payer.is_processor:
-        return ()
-    lag = SAME_DAY if clues.payer.is_named else USUAL_LAG
-    is_common = len(everyone.payments.get(clues.entry.amount, ())) >= MOST_SEARCHED
-    equal = [] if is_common else everyone.payments_equal_to(clues.entry)
-    near = [payment for payment in equal if payment.is_within(lag, clues.entry)]
-    if not near:
-        undated = (payment for one in clues.hinted for payment in one.payments if payment.date is None)
-        near = [payment for payment in undated if _settles_with(payment, clues)]
-    return near if len(near) == 1 else ()
+@cache
+def _nearest_first(lag: timedelta) -> list[timedelta]:
+    return [timedelta(days) for days in sorted(range(-lag.days, lag.days + 1), key=abs)]
 
 
-def _settles_with(payment: Payment, clues: Clues) -> bool:
-    is_equal = payment.unclaimed == clues.entry.amount and payment.could_hold(clues.entry)
-    return is_equal and not any(_is_owed(one, clues) for one in clues.hinted)
+def _entered_on(day: date | None, clues: Clues) -> list[Payment]:
+    return [payment for account in clues.accounts for payment in account.entered_on(day, clues.entry)]
 
 
-def _is_owed(receivable: Receivable, clues: Clues) -> bool:
-    return receivable.balance == clues.entry.amount
+def _on_hinted_invoices(clues: Clues, amount: int) -> list[Payment]:
+    payments = [payment for one in clues.hinted for payment in one.payments if payment.could_hold(clues.entry)]
+    return _adding_up(amount, payments)
+
+
+def _may_be_next_instalment(payment: Payment, statement_start: date) -> bool:
+    """What is left is a multiple of what was paid, and that may have come before the statement starts."""
+    receivable = payment.receivable
+    left = receivable.balance + receivable.allocated
+    return receivable.balance > 0 and left % payment.unclaimed == 0 and receivable.is_issued_by(statement_start)
+
+
+def _undated_on_hinted_invoices(clues: Clues) -> list[Payment]:
+    deposit = clues.entry
+    if any(receivable.balance == deposit.amount for receivable in clues.hinted):
+        return []
+    undated = [payment for one in clues.hinted for payment in one.payments if payment.date is None]
+    return [payment for payment in undated if payment.unclaimed == deposit.amount and payment.could_hold(deposit)]
 
 
 def _less_a_fee(clues: Clues) -> list[Payment]:

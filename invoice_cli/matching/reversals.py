@@ -48,16 +48,15 @@ class Reversals:
         """The bank does not call it a reversal, but it may be a refund."""
         amount = -payment.entry.amount
         keys: list[object] = [*payment.payer.customers, *payment.quoted]
-        earlier = [
-            clues for key in keys or [amount] for clues in self._before(payment, key) if clues.entry.amount == amount
-        ]
+        earlier = [clues for key in keys or [amount] for clues in self._before(payment, key)]
         for clues in reversed(earlier):
-            if _share_a_payer(payment, clues) and _share_an_invoice(payment, clues):
+            if clues.entry.amount != amount or _contradicts(payment, clues):
+                continue
+            is_same_payer, is_same_invoice = _share_a_payer(payment, clues), _share_an_invoice(payment, clues)
+            if is_same_payer and is_same_invoice:
                 self._undo(clues, payment)
                 return
-            if _share_an_invoice(payment, clues) or (
-                _share_a_payer(payment, clues) and not _contradicts(payment, clues)
-            ):
+            if is_same_payer or is_same_invoice:
                 clues.caution = f"The same amount went back out on {payment.entry.date}."
 
     def _before(self, reversal: Clues, key: object) -> list[Clues]:
@@ -88,7 +87,7 @@ def _share_an_invoice(first: Clues, second: Clues) -> bool:
 def _share_a_payer(first: Clues, second: Clues) -> bool:
     if first.entry.party and fold(first.entry.party) == fold(second.entry.party):
         return True
-    return any(account in second.accounts for account in first.accounts if first.payer.customers)
+    return any(customer in second.payer.customers for customer in first.payer.customers)
 
 
 def _contradicts(first: Clues, second: Clues) -> bool:
