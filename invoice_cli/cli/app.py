@@ -29,10 +29,9 @@ _SHORTCUTS = "`invoice TOOL` is short for `invoice run TOOL`. Start with `invoic
 
 
 class _Commands(TyperGroup):
-    def __init__(self, **details: Any) -> None:
-        super().__init__(**details)
-        for parameter in self.params:
-            take_text_as_it_is(parameter)
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        take_text_as_it_is(self.get_params(ctx))
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -27,8 +28,10 @@ def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
     class Command(TyperCommand):
         def __init__(self, *, params: list[Any], **details: Any) -> None:
             super().__init__(params=[*params, *shared], **details)
-            for parameter in self.params:
-                take_text_as_it_is(parameter)
+
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            take_text_as_it_is(self.get_params(ctx))
+            return super().parse_args(ctx, args)
 
         def invoke(self, ctx: Any) -> Any:
             ctx.obj = {option.name: ctx.params.pop(option.name) for option in shared}
@@ -37,17 +40,17 @@ def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
     return Command
 
 
-def take_text_as_it_is(parameter: Any) -> None:
+def take_text_as_it_is(parameters: list[Any]) -> None:
     """Typer loads pydantic to check that text is text, which is a third of a keyless command's time."""
-    check = parameter.process_value
+    for parameter in parameters:
+        parameter.process_value = partial(_text_or_checked, parameter)
 
-    def process(context: Any, value: Any) -> Any:
-        is_missing = parameter.required and not value
-        if is_missing or (value is not None and parameter.type_descriptor.item_type is not str):
-            return check(context, value)
-        return list(value) if isinstance(value, tuple) else value
 
-    parameter.process_value = process
+def _text_or_checked(parameter: Any, context: Any, value: Any) -> Any:
+    is_missing = parameter.required and not value
+    if is_missing or (value is not None and parameter.type_descriptor.item_type is not str):
+        return type(parameter).process_value(parameter, context, value)
+    return list(value) if isinstance(value, tuple) else value
 
 
 def _options_of(group: Callable[..., None]) -> list[Any]:
