@@ -24,11 +24,13 @@ def propose_by_number(clues: Clues) -> Proposal:
 def _exact(clues: Clues, quoted: list[Receivable]) -> Proposal:
     if clues.payer.customers:
         return paying(clues, quoted, "The number, the payer and the amount agree.")
-    may_be_chance = clues.payer.is_named and not any(
-        clues.reference.calls_an_invoice(one.span) for one in clues.mentions
-    )
-    doubt = "The payer is not a customer in the books." if may_be_chance else ""
+    doubt = "The payer is not a customer in the books." if _may_be_chance(clues) else ""
     return paying(clues, quoted, "The number and the amount agree.", doubt)
+
+
+def _may_be_chance(clues: Clues) -> bool:
+    """Someone else's digits, which nothing calls an invoice, may be a loan's or a claim's."""
+    return clues.payer.is_named and not any(clues.reference.calls_an_invoice(one.span) for one in clues.mentions)
 
 
 def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | None:
@@ -74,8 +76,9 @@ def _against_the_amount(clues: Clues, quoted: list[Receivable]) -> Proposal | No
 def _inexact(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal:
     if all(map(clues.is_payer_of, quoted)):
         return paying(clues, quoted, "The number and the payer agree.", _doubt_of_inexact(clues, quoted, owed))
-    if clues.entry.amount > 2 * owed:
-        return undecided(f"It quotes {numbers_of(quoted)}, but is far more, and from someone else.", quoted)
+    amount = clues.entry.amount
+    if amount > 2 * owed or (_may_be_chance(clues) and not is_close(amount, owed)):
+        return undecided(f"It has the number of {numbers_of(quoted)}, but neither its payer nor its amount.", quoted)
     return paying(clues, quoted, "The number agrees.", "Neither the payer nor the amount confirms it.")
 
 

@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from invoice_cli.ledger.records import Invoice
 from invoice_cli.matching.receivables import Receivable
-from invoice_cli.matching.reference import YEARS, Reference, parts_of, squashed
+from invoice_cli.matching.reference import MONTH_NUMBERS, YEARS, Reference, parts_of, squashed
 from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS, OTHER_LABELS
 
 _DIGIT_RUNS = re.compile(r"\d+")
 _PREFIX_CHARS = "0-/#" + ascii_uppercase
-_MONTHS = frozenset(map(str, range(1, 13)))
+_SHORTEST_SPLIT_NUMBER = 6
 _CROWD = 12  # more invoices than this share a serial where each customer has its own series
 
 Spelling = tuple[str, ...]
@@ -49,8 +49,18 @@ class Numbers:
                 for receivable in self._with_digits(part, reference, payers):
                     if mention := _longest_spelling_at(index, reference, receivable):
                         found.append(mention)
-        found = _without_overlaps(found)
+        found = _without_overlaps(found + self._split_in_two(reference))
         return [mention for mention in found if not _is_something_else(mention, reference, found)]
+
+    def _split_in_two(self, reference: Reference) -> list[Mention]:
+        """A payer's dash or a bank's line break may fall inside a long number, as in 26-0444."""
+        found = []
+        for index, (first, second) in enumerate(pairwise(reference.written)):
+            digits = first + second
+            if len(digits) >= _SHORTEST_SPLIT_NUMBER and digits in self._by_digits:
+                whole = [one for one in self._by_digits[digits][:_CROWD] if digits in one.invoice.invoice_number]
+                found += [Mention(receivable, range(index, index + 2), Clarity.DIGITS) for receivable in whole]
+        return found
 
     def _with_digits(self, digits: str, reference: Reference, payers: Collection[str]) -> list[Receivable]:
         """In a crowd, only the payer's own invoices and those that are written out in full."""
@@ -166,7 +176,7 @@ def _clarity(reference: Reference, span: range, invoice: Invoice) -> Clarity:
     if not all(part.isdigit() for part in parts):
         return Clarity.WHOLE
     written = reference.squashed(span.start, span.stop)
-    is_month = len(parts) == 2 and len(written) <= 6 and not _MONTHS.isdisjoint(parts)
+    is_month = len(parts) == 2 and len(written) <= 6 and not MONTH_NUMBERS.isdisjoint(parts)
     is_date = len(parts) > 2 and reference.is_inside_figure(span.start + 1)
     if len(written) < 3 or _may_be_its_year(written, invoice) or is_month or is_date:
         clarity = Clarity.FAINT

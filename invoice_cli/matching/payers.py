@@ -15,9 +15,10 @@ _LONGEST = 300  # characters of a description that are searched for a name
 _SHORTEST_CUT = 14  # letters; banks cut names at 16 characters or more
 _SHORTEST_WITH_CUT_FORM, _SHORTEST_START = 12, 6
 _SHORTEST_RARE_WORD, _MOST_SHARING_A_RARE_WORD = 4, 3
+_OPENING = 5
 _CROWD = 40  # a word that more customers share tells nothing
 _DOTTED = re.compile(r"\b(?:[a-z]\. ?){1,3}[a-z]\b\.?|\bs [la]$")
-_LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "'": "", "’": ""})
+_LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d"})
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e")
 _PROCESSORS = frozenset(_SPELLED_UMLAUT.sub("", name) for name in PROCESSORS)
 
@@ -42,12 +43,12 @@ class Payers:
     def __init__(self, spellings: Mapping[str, str]) -> None:
         """`spellings` maps each way that the books write a customer to that customer."""
         self._by_letters: dict[str, list[_Spelling]] = defaultdict(list)
-        self._by_word: dict[str, list[_Spelling]] = defaultdict(list)
+        self._by_opening: dict[str, list[_Spelling]] = defaultdict(list)
         for spelling, customer in spellings.items():
             name = _parse(spelling)
             self._by_letters["".join(name.words)].append((customer, name))
-            for word in set(name.words):
-                self._by_word[word].append((customer, name))
+            for opening in set(map(_opening, name.words)):
+                self._by_opening[opening].append((customer, name))
         self._sorted_letters = sorted(self._by_letters)
         self._known: dict[str, Payer] = {}
 
@@ -66,7 +67,7 @@ class Payers:
         found: set[str] = set()
         for phrase in _phrases(_parse(text[:_LONGEST])):
             for word in phrase:
-                customers = {customer for customer, _ in self._by_word.get(word, [])[:_CROWD]}
+                customers = {customer for customer, name in self._sharing_a_word([word]) if _has_word(name, word)}
                 if len(word) >= _SHORTEST_RARE_WORD and len(customers) <= _MOST_SHARING_A_RARE_WORD:
                     found |= customers
         return sorted(found)
@@ -138,7 +139,7 @@ class Payers:
 
     def _sharing_a_word(self, phrase: list[str]) -> Iterator[_Spelling]:
         for word in phrase:
-            sharing = self._by_word.get(word, ())
+            sharing = self._by_opening.get(_opening(word), ())
             if len(word) > 1 and len(sharing) <= _CROWD:
                 yield from sharing
 
@@ -164,6 +165,15 @@ def _parse(text: str) -> _Name:
 def _stem(word: str) -> str:
     """Müller, Mueller and Muller are one name."""
     return _SPELLED_UMLAUT.sub("", ABBREVIATIONS.get(word, word))
+
+
+def _opening(word: str) -> str:
+    """Words are looked up by how they start, since banks cut them."""
+    return word[:_OPENING] if word.isalpha() else word
+
+
+def _has_word(name: _Name, word: str) -> bool:
+    return any(own.startswith(word) for own in name.words)
 
 
 def _phrases(text: _Name) -> Iterator[list[str]]:

@@ -19,6 +19,7 @@ _LETTER_FOR_ZERO = re.compile(r"o(?<=[-/ ]o)(?=\d\d)")
 _NOT_MONTHS = frozenset({"ago", "des", "gen", "out", "set"})  # more often other words
 _IN_FIGURE = "~"
 _TIES = frozenset({"", "-", "/", ".", "_", _IN_FIGURE})
+MONTH_NUMBERS = frozenset(map(str, range(1, 13)))
 YEARS = frozenset(map(str, range(2000, 2050)))
 
 
@@ -73,13 +74,16 @@ class Reference:
         return self.is_labelled_invoice(span.start) or any(self.parts[index].isalpha() for index in span)
 
     def months(self) -> set[int]:
-        """Those that are named, other than in a date such as `3 May`."""
-        named = set()
-        for index, part in enumerate(self.parts):
-            follows_day = self.part(index - 1).isdigit() and len(self.part(index - 1)) <= 2
-            if part.isalpha() and part not in _NOT_MONTHS and not follows_day and (month := month_named(part)):
-                named.add(month)
-        return named
+        """Those written as `May` or `05/2026`, but not in a date such as `3 May`."""
+        return {month for index in range(len(self.parts)) if (month := self._month_at(index))}
+
+    def _month_at(self, index: int) -> int | None:
+        part, before = self.parts[index], self.part(index - 1)
+        if part in _NOT_MONTHS or (before.isdigit() and len(before) <= 2):
+            return None
+        if part in MONTH_NUMBERS and self.part(index + 1) in YEARS:
+            return int(part)
+        return month_named(part) if part.isalpha() else None
 
     def tokens(self) -> list[range]:
         starts = [index for index in range(len(self.parts)) if not self.is_tied(index)]

@@ -16,6 +16,7 @@ OTHER_LABELS = frozenset(
     pedido presupuesto contrato cliente cuenta poliza commande devis contrat compte bestellung bestellnr auftrag
     auftragsnr angebot vertrag kunde kunden kundennr kundennummer kd kdnr konto kw ordine contratto preventivo
     encomenda conta klant klantnr klantnummer loan prestamo pret darlehen vertragskonto
+    lening claim sinistre siniestro cde ddt albaran lieferschein
     """.split()
 )
 # These may stand between a label and its digits, or alone.

@@ -43,6 +43,12 @@ def test_a_list_of_numbers(reference):
     assert verdict(books, deposit(350, "ACME", reference)).endswith("INV-1041=100 INV-1042=250")
 
 
+@pytest.mark.parametrize("reference", ["26-0444", "2604 44"])
+def test_a_long_number_split_in_two(reference):
+    books = [bill("260444", 500), bill("260445", 500)]
+    assert verdict(books, deposit(500, "ACME", reference)) == "certain 260444=500"
+
+
 def test_each_customer_may_have_its_own_series():
     books = [bill(f"{letter * 3}-001", 500, f"{letter * 4} Ltd") for letter in "ABCDEFGHIJKLMNOPQRST"]
     assert verdict(books, deposit(500, "J SMITH", "kkk 001")) == "certain KKK-001=500"
@@ -87,6 +93,7 @@ def test_a_name_as_banks_write_it(customer, payer):
         ("John Smith", "J SMITH"),
         ("John Smithson", "JOHN SMITH"),
         ("Hostal García", "GARCIA"),
+        ("Società Agricola La Quercia", "SOC. AGR. LA QUERCI"),
         ("Kestrel Consulting", "KESTREL CONSLUTING"),
     ],
 )
@@ -112,6 +119,7 @@ def test_the_books_other_spellings_count():
     [
         ("Metzgerei Krauß", "KRAUSS, HELGA", ""),
         ("Borough of Eastmere Council", "EASTMERE BC", "REMIT 773020431"),
+        ("Communauté du Val d'Orbe", "SGC TRESOR VAL D ORBE", ""),
         ("Restaurante El Fogón", "IGNACIO URIARTE", "fogon"),
     ],
 )
@@ -124,6 +132,7 @@ def test_a_shared_word_suggests_only_with_the_exact_amount(customer, payer, refe
 def test_a_named_month_suggests_a_retainer():
     books = [bill(f"INV-{month}", 500, issued=f"0{month}-01") for month in (7, 8, 9)]
     assert verdict(books, deposit(500, "ACME", "cuota agosto")) == "likely INV-8=500"
+    assert verdict(books, deposit(500, "ACME", "rent 08/2026")) == "likely INV-8=500"
     assert verdict(books, deposit(1000, "ACME", "JUL+SEP")) == "likely INV-7=500 INV-9=500"
     assert verdict(books, deposit(500, "ACME", "sent 3 August")) == "unmatched"
 

@@ -23,6 +23,7 @@ RETAINERS = [bill(f"INV-10{month - 6}", 500, issued=f"0{month}-01") for month in
         (1000, "A FRIEND", "101", "likely INV-101=1000"),
         (1000, "A FRIEND", "loan 101/2026", "unmatched"),
         (1000, "A FRIEND", "101/2026", "likely INV-101=1000"),
+        (400, "AN INSURER", "101/2026", "unmatched"),
         (725, "ACME", "INV-101", "likely INV-101=725"),
         (400, "A FRIEND", "INV-101", "likely INV-101=400"),
         (400, "ACME", "101", "likely INV-101=400"),
