@@ -30,7 +30,9 @@ Currencies = list[str | None]
 UNREADABLE = object()  # stands for terms that are given but not understood
 # One of these that cannot be read makes its own figure unknown, and stops nothing.
 _OPTIONAL_FIELDS = {"base", "tax", "withholding", "tax_percent", "terms", "promised_date", "notes", *CONTACT_FIELDS}
-_ALL_IN_CENTS = re.compile(rf"(?:-?\d{{1,{limits.AMOUNT_DIGITS - 2}}}\.\d\d\n)*+", re.ASCII)
+# Shapes of cells, with 9 for any digit.
+_IN_CENTS = re.compile(rf"-?9{{1,{limits.AMOUNT_DIGITS - 2}}}[.,]99")
+_PLAIN_NAME = re.compile(rf"(?=.*9)(?!#[A-Z]).{{1,{limits.NAME_CHARS}}}")
 _PLAIN_AMOUNT = re.compile(rf"(\d{{1,{limits.AMOUNT_DIGITS - 2}}})(?:[.,](\d\d?))?", re.ASCII)
 _MOST_VALUE_DOUBTS = 10
 
@@ -134,14 +136,11 @@ class _Reader:
             names["customer"] = self._customers()
         return names
 
-    def _names(self, field: str) -> list[str | None]:
+    def _names(self, field: str) -> list[Any]:
         column = self._mapping.column(field)
-        cells = column.cells
-        # Most columns of numbers need no work at all, and looking at each would take a tenth of the reading.
-        if set(map(type, cells)) == {str} and "#" not in column.text:
-            lengths = set(map(len, cells))  # type: ignore[arg-type]
-            if min(lengths) > 4 and max(lengths) <= limits.NAME_CHARS:
-                return list(cells)  # type: ignore[arg-type]
+        # A column of invoice numbers seldom needs any work, and has too many values to look at each.
+        if self._mapping.table.is_plain_text and all(map(_PLAIN_NAME.fullmatch, column.shapes)):
+            return list(column.cells)
         return self._read(field, lambda cell: None if is_blank(cell) or cell == "/" else read_name(cell))
 
     def _customers(self) -> list[str | None]:
@@ -189,7 +188,7 @@ class _Reader:
         found = self._read("currency", read_currency) if mapping.has("currency") else [None] * len(mapping.table)
         if None in found and mapping.amount_field:
             amounts = mapping.column(mapping.amount_field)
-            if mapping.table.name or re.search(r"[^\d\s.,()-]", amounts.text):
+            if mapping.table.name or not amounts.is_all_numbers:
                 shown = {cell: currency_shown(cell) for cell in amounts.values}
                 if stated and len(set(shown.values())) == 1 and isinstance(amounts.values[0], Number):
                     shown = {}  # one format for all may be no more than the spreadsheet's default
@@ -219,10 +218,8 @@ class _Reader:
         self._check_header_currency(field, column, distinct)
         in_minor_units = self._mapping.layout.minor_units or key(column.header).endswith("cents")
         is_in_cents = not in_minor_units and all(minor_digits(currency) == 2 for currency in distinct)
-        if is_in_cents and column.cells and _ALL_IN_CENTS.fullmatch(column.text + "\n"):
-            cents = column.text.replace(".", "").split("\n")
-            if len(cents) == len(column.cells):
-                return list(map(int, cents))
+        if is_in_cents and self._mapping.table.is_plain_text and all(map(_IN_CENTS.fullmatch, column.shapes)):
+            return list(map(int, column.text.replace(".", "").replace(",", "").split("\n")))
         amounts: list[Any] = [None] * len(currencies)
         words = self._mapping.words.get(column.header, {})
         for currency in distinct:

@@ -54,6 +54,7 @@ class Mapping:
     left_out: list[tuple[str, str]] = field(default_factory=list)  # row, reason
     lists: dict[str, "tuple[Mapping, list[int]]"] = field(default_factory=dict)  # nested records, with their rows
     numbers_by_id: dict[str, str] = field(default_factory=dict)  # where invoices are named by an id
+    has_shared_numbers: bool = False
     repeats: list[Repeat] = field(default_factory=list)
     currency: str | None = None  # of amounts that show none
     date_order: str | None = None

@@ -9,7 +9,7 @@ import msgspec
 from invoice_cli import limits
 from invoice_cli.ledger.records import Invoice, Ledger, Reading, TableReport
 from invoice_cli.notation import is_currency_code
-from invoice_cli.reading.reconcile.paid import fill_in_paid, has_refund, sum_of
+from invoice_cli.reading.reconcile.paid import fill_in_paid
 
 _LAYOUT = "invoice store"
 _MOST_OWN_FIELDS = 50
@@ -24,9 +24,9 @@ def decode_store(raw: bytes) -> Ledger | None:
     if not decoded or _repeats_a_key(raw, decoded):
         return None
     invoices = _numbered(decoded) if isinstance(decoded, dict) else decoded
-    if invoices is None or not _has_clean_numbers(invoices) or not _has_clean_currencies(invoices):
+    if invoices is None or not _has_clean_numbers(invoices, are_keys=isinstance(decoded, dict)):
         return None
-    if not _sums_agree(invoices):
+    if not _has_clean_currencies(invoices) or not _sums_agree(invoices):
         return None
     fill_in_paid(invoices)
     return Ledger(invoices, Reading(_LAYOUT, [TableReport("the store", "invoices", len(invoices))]))
@@ -62,7 +62,8 @@ def _repeats_a_key(raw: bytes, decoded: Any) -> bool:
     So the records are written out again. Each key has one colon, and only those with a null are not written.
     """
     written = msgspec.json.encode(decoded)
-    return raw.count(b":") - raw.count(b"null") != written.count(b":") - written.count(b"null")
+    lost_colons = raw.count(b":") - written.count(b":")
+    return lost_colons != 0 and lost_colons != raw.count(b"null") - written.count(b"null")
 
 
 def _numbered(by_number: dict[str, Invoice]) -> list[Invoice] | None:
@@ -73,10 +74,10 @@ def _numbered(by_number: dict[str, Invoice]) -> list[Invoice] | None:
     return list(by_number.values())
 
 
-def _has_clean_numbers(invoices: list[Invoice]) -> bool:
+def _has_clean_numbers(invoices: list[Invoice], *, are_keys: bool) -> bool:
     numbers = list(map(attrgetter("invoice_number"), invoices))
     is_tidy = all(numbers) and list(map(str.strip, numbers)) == numbers
-    return is_tidy and max(map(len, numbers)) <= limits.NAME_CHARS and len(set(numbers)) == len(numbers)
+    return is_tidy and max(map(len, numbers)) <= limits.NAME_CHARS and (are_keys or len(set(numbers)) == len(numbers))
 
 
 def _has_clean_currencies(invoices: list[Invoice]) -> bool:
@@ -88,12 +89,15 @@ def _sums_agree(invoices: list[Invoice]) -> bool:
     """Also fills in the amount paid where only the payments are listed."""
     for invoice in invoices:
         if invoice.payments is not None:
-            paid = sum_of(invoice.payments)
-            if paid < 0 or invoice.paid_cents not in (None, paid):
+            paid = 0
+            for payment in invoice.payments:
+                if payment.amount_cents < 0 and invoice.status == "paid":
+                    return False  # a refund may have reopened it
+                paid += payment.amount_cents
+            if invoice.paid_cents is None and invoice.payments and paid >= 0:
+                invoice.paid_cents = paid
+            elif (invoice.paid_cents or 0) != paid:
                 return False
-            if paid < invoice.total_cents and invoice.status == "paid" and has_refund(invoice.payments):
-                return False  # which reopens it
-            invoice.paid_cents = paid if invoice.payments else invoice.paid_cents
         if invoice.instalments and sum(part.amount_cents for part in invoice.instalments) != invoice.total_cents:
             return False
     return True

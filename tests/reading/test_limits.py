@@ -35,12 +35,22 @@ def stray_cell(path):
     path.write_bytes(raw.getvalue())
 
 
+def stray_cells_on_many_sheets(path):
+    book, raw = openpyxl.Workbook(), io.BytesIO()
+    for _ in range(16):
+        book.create_sheet()["Z1000000"] = "x"
+    book.save(raw)
+    path.write_bytes(raw.getvalue())
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
         (huge, "over 512 MB"),
         (swelling_workbook, "unpacks to over"),
         (stray_cell, "spans more than"),
+        (stray_cells_on_many_sheets, "spans more than"),
+        (lambda path: path.write_text("a," * 10**6), "columns"),
         (lambda path: path.write_text("[" * 10**6), "nested too deeply"),
         (lambda path: path.write_text(f'{{"A": {{"total_cents": {"9" * 19}}}}}'), "more than 18 digits"),
         (lambda path: path.write_text(f'{{"A": {{"total_cents": {"9" * 10**6}}}}}'), "not an amount"),

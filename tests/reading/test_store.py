@@ -66,3 +66,25 @@ def test_a_mistyped_field_is_pointed_out(invoice, file, slip, meant):
 def test_a_currency_given_once_for_a_list(tool):
     store = {"currency": "JPY", "invoices": [{"invoice_number": "1", "total_cents": 10000}]}
     assert pick(tool("summarize", store)["totals"], "invoiced currency") == ["10000 JPY"]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [{"notes": {"a": [1]}}, {"instalments": 3}, {"chasing": True}, {"promised_date": "soon"}, {"tax_percent": [21]},
+     {"written_off_cents": "no"}, {"instalments": [{"amount_cents": 1, "due_date": "2026-01-01"}]}, {"terms": {}},
+     {"refunds": [{"amount": 1}]}, {"email": 7}, {"payments": [{"amount_cents": 2, "status": "odd", "fee": 1}]}],
+)  # fmt: skip
+def test_an_older_store_opens_whatever_its_own_fields_hold(tool, own):
+    store = {"A": {"total_cents": 500, "paid_cents": 2, **own}}
+    assert pick(tool("summarize", store)["totals"], "outstanding") == ["4.98"]
+
+
+@pytest.mark.parametrize(("currency", "total"), [("MGA", "1500.00"), ("CLF", "15.0000"), ("UYI", "15")])
+def test_the_stores_minor_units_stay_as_they_were(tool, currency, total):
+    store = {"A": {"total_cents": 1500, "currency": currency}}
+    assert pick(tool("summarize", store)["totals"], "invoiced") == [total]
+
+
+def test_a_refund_reopens_an_invoice_marked_paid(tool):
+    store = {"A": {"total_cents": 500, "status": "paid", "payments": [{"amount_cents": 500}, {"amount_cents": -200}]}}
+    assert pick(tool("summarize", store)["totals"], "outstanding") == ["2.00"]

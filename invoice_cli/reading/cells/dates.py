@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
 from invoice_cli.notation import month_named
@@ -30,6 +31,9 @@ def read_date(cell: Cell, order: str | None, zone: str = "UTC") -> date | None:
     """`order` is "dmy", "mdy" or "ymd". `zone` is where a count of seconds since 1970 was taken."""
     if isinstance(cell, date):
         return cell
+    if isinstance(cell, str) and _ISO.fullmatch(cell) and cell > "19":
+        with suppress(ValueError):
+            return date.fromisoformat(cell)
     text = _tidy(read_text(cell))
     if is_blank(cell) or _NO_DATE.fullmatch(text):
         return None

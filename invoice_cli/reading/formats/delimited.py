@@ -14,7 +14,7 @@ from invoice_cli.reading.formats.table import Cell, Sheet, Table
 
 _SEPARATORS = ",;\t|"
 _OPENING_ROWS = 60
-_CHUNK_ROWS = 1000
+_CHUNK_ROWS = 500
 _CHUNK_CHARS = 2**18
 _MOST_SHARED_TEXTS = 10_000
 
@@ -41,6 +41,7 @@ def read_delimited(text: str, file: str) -> Sheet:
             row = len(sheet.row_lengths) + len(rows) + 1
             raise DataError(f"row {row}: {error}.", "Look for a quotation mark that is not closed.") from None
         if not rows:
+            sheet.has_line_breaks_in_cells = reader.line_num > len(sheet.row_lengths)
             return sheet
         _append(sheet, rows, shared)
 
@@ -110,6 +111,8 @@ def _overlong_row(sheet: Sheet, table: Table, width: int) -> Doubt | None:
 
 def _swallowed_rows(sheet: Sheet, table: Table, width: int) -> Doubt | None:
     """Two stray quotation marks make one cell of all the rows between them."""
+    if not sheet.has_line_breaks_in_cells:
+        return None
     unspaced_separator = re.compile(rf"{re.escape(sheet.separator)}(?![ \r\n])")
     for column in table.columns:
         if column.text.count("\n") < len(table) and "\r" not in column.text:

@@ -13,6 +13,8 @@ from msgspec import Struct
 from invoice_cli.text import excerpt
 
 _LONGEST_PLAIN_EXPONENT = 30
+_DIGITS_AS_NINES = str.maketrans("012345678", "9" * 9)
+_BARE_NUMBER = re.compile(r"-?[9.,]*9")
 
 
 class Number(Struct, frozen=True, gc=False):
@@ -59,11 +61,17 @@ class Column:
     cells: list[Cell]
 
     @cached_property
+    def _distinct(self) -> dict[Cell, None]:
+        return dict.fromkeys(self.cells)
+
+    @cached_property
     def values(self) -> list[Cell]:
         """Each value once, in order, without the blank."""
-        distinct = dict.fromkeys(self.cells)
-        distinct.pop("", None)
-        return list(distinct)
+        return list(filter(None, self._distinct))
+
+    @property
+    def has_blanks(self) -> bool:
+        return "" in self._distinct
 
     @cached_property
     def text(self) -> str:
@@ -72,6 +80,16 @@ class Column:
             return "\n".join(self.cells)  # type: ignore[arg-type]
         except TypeError:
             return "\n".join(map(str, self.cells))
+
+    @cached_property
+    def shapes(self) -> set[str]:
+        """The different lines of `text` once every digit is a 9. A million invoice numbers may have just one."""
+        return set(self.text.translate(_DIGITS_AS_NINES).split("\n"))
+
+    @cached_property
+    def is_all_numbers(self) -> bool:
+        """Whether every cell is bare digits, with nothing but marks and a minus among them."""
+        return all(_BARE_NUMBER.fullmatch(shape) for shape in self.shapes)
 
     @cached_property
     def is_empty(self) -> bool:
@@ -96,6 +114,7 @@ class Table:
     titles: list[str] = field(default_factory=list)  # what stands above the header
     block: int = 1  # which of its sheet's tables this is
     is_json: bool = False
+    is_plain_text: bool = False  # every cell is one line of text
     has_keys: bool = False  # the first column holds the keys of a JSON object
     pages: list[Page] = field(default_factory=list)
     struck_rows: frozenset[int] = frozenset()  # row numbers
@@ -148,6 +167,7 @@ class Sheet:
     separator: str = ""
     row_lengths: list[int] = field(default_factory=list)
     ends_mid_line: bool = False
+    has_line_breaks_in_cells: bool = False
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -158,7 +178,9 @@ class Sheet:
     def table(self, header: Sequence[Cell], start: int, end: int) -> Table:
         """The rows from `start` up to `end`, under these names."""
         columns = [Column(name, cells[start:end]) for name, cells in zip(_names(header), self.columns, strict=True)]
-        return Table(self.file, self.name, columns, range(start + 1, end + 1), struck_rows=self.struck_rows)
+        table = Table(self.file, self.name, columns, range(start + 1, end + 1), struck_rows=self.struck_rows)
+        table.is_plain_text = bool(self.separator) and not self.has_line_breaks_in_cells
+        return table
 
 
 def _names(header: Sequence[Cell]) -> list[str]:

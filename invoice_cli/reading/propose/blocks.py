@@ -1,7 +1,6 @@
 """Where a sheet's headers are, and so where each of its tables starts and ends."""
 
 from dataclasses import replace
-from itertools import zip_longest
 
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.choices import Choices
@@ -97,26 +96,30 @@ def _sides(sheet: Sheet, header_row: int, choices: Choices) -> list[Sheet]:
 
 
 def _stacked(sheet: Sheet, first: int, inquiry: Inquiry) -> list[Table]:
-    headers = [first]
-    while (later := _next_header(sheet, headers[-1], inquiry.choices)) is not None:
-        headers.append(later)
-    tables, top = [], 0
-    for row, next_row in zip_longest(headers, headers[1:]):
-        end = len(sheet) if next_row is None else _start_of_titles(sheet, next_row, row, inquiry.choices)
-        table = sheet.table(_header(sheet, row, inquiry.choices), row + 1, end)
+    _ask_about_rows_above(sheet, first, inquiry)
+    tables: list[Table] = []
+    top, choices = 0, inquiry.choices
+    row: int | None = first
+    while row is not None:
+        header = _header(sheet, row, choices)
+        table, end = sheet.table(header, row + 1, len(sheet)), len(sheet)
+        if (next_row := _next_header(sheet, table, row, choices)) is not None:
+            end = _start_of_titles(sheet, next_row, row, choices)
+            table = sheet.table(header, row + 1, end)
         table.titles = [" ".join(map(str, filter(None, sheet.row(above)))) for above in range(top, row)]
         inquiry.doubts += damage(sheet, table, row)
         tables.append(table)
-        top = end
-    _ask_about_rows_above(sheet, first, inquiry)
+        top, row = end, next_row
     return tables
 
 
-def _next_header(sheet: Sheet, current: int, choices: Choices) -> int | None:
+def _next_header(sheet: Sheet, rest: Table, current: int, choices: Choices) -> int | None:
     header = sheet.row(current)
     fields = _fields(header, choices)
     anchor = next((fields.index(field) for field in _AMOUNTS if field in fields), None)
     # Where the amounts stand, a header has no number. Without amounts, only a gap can tell a new table.
+    if anchor is not None and rest.columns[anchor].is_all_numbers:
+        return None
     cells = sheet.columns[anchor or 0]
     for row in range(current + 1, len(sheet)):
         cell = cells[row]

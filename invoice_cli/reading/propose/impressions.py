@@ -5,6 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from itertools import pairwise
 
+from invoice_cli.notation import month_named
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.amounts import try_amount
 from invoice_cli.reading.cells.dates import is_date
@@ -56,6 +57,10 @@ def all_cells(column: Column, test: Callable[[Cell], object]) -> bool:
 
 def is_amount(cell: Cell) -> bool:
     return size(cell) is not None
+
+
+def is_month(cell: Cell) -> bool:
+    return month_named(key(str(cell))) is not None
 
 
 def status_word(cell: Cell) -> str | None:

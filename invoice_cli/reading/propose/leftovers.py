@@ -32,7 +32,8 @@ from invoice_cli.reading.propose.vocabulary import key, read_header
 _SETTLING = {"paid", "payment", "received", "balance", "deposit", "credit", "credit_note", "deduction", "withholding"}
 _UNDOING = {"write_off", "refund", "void", "bounced"}
 _DESCRIBING = {"measure", "cost", "days", "id", "number", "ref", "terms", "type", "quantity", "phone", "address"}
-_SAYING_NOTHING = {"amount", "total", "value", "invoice", "net", "name", "bank", "cheque"}
+# Numbers under one of these are not money received or given up.
+_OF_SOMETHING_ELSE = {"topic", "period", "unit", "price", "tax", "base", "line", "billed", "supplier", "currency"}
 
 _LABELS = {
     "paid": "an amount paid",
@@ -185,7 +186,7 @@ def _as_amounts(mapping: Mapping, column: Column) -> Fields:
         return _MONEY_FIELDS
     if "price_part" in named:
         return () if _is_in_the_total(mapping, shares) else ("added", "credited")
-    is_known = named - _SAYING_NOTHING or read_header(column.header).field
+    is_known = named & _OF_SOMETHING_ELSE or read_header(column.header).field
     return () if is_known or _cannot_be_owed(mapping, column, shares) else _MONEY_FIELDS
 
 
@@ -197,7 +198,7 @@ def _is_in_the_total(mapping: Mapping, shares: list[_Share]) -> bool:
     """Shipping beside a Total is in it. Beside a bare Amount or Fee, it may come on top."""
     if any(share.paid == share.total + share.own for share in shares):
         return False
-    is_bare = field_notions(mapping, "total") in ({"amount"}, {"value"})
+    is_bare = field_notions(mapping, "total") in ({"amount"}, {"value"}, {"price"})
     return not is_bare or mapping.has("base", "quantity") or any(share.paid == share.total for share in shares)
 
 

@@ -174,7 +174,7 @@ def _read_words_among_amounts(mapping: Mapping) -> None:
     known = {"paid": {"yes": "paid", "paid": "paid", "no": "open", "open": "open"}, "balance": {"paid": "paid"}}
     for field in filter(mapping.has, known) if mapping.layout is ORDINARY else ():
         column = mapping.table.column(mapping.header(field))
-        if has_letter(column.text):
+        if any(map(has_letter, column.shapes)):
             table = known[field] | {"void": "void", "uncollectible": "uncollectible"}
             words = {cell: status_word(cell) for cell in column.values if not has_digit(str(cell))}
             mapping.words[column.header] = {cell: (table[word],) for cell, word in words.items() if word in table}

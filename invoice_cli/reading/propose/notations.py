@@ -41,7 +41,8 @@ def _place_of(mapping: Mapping, fields: tuple[str, ...], cell: Cell) -> str:
 def settle_decimals(mappings: list[Mapping], inquiry: Inquiry) -> None:
     """Only an amount like 1.234 needs a decimal mark. Any other speaks for itself."""
     for mapping in mappings:
-        if not any(MAY_BE_THOUSANDS.search(column.text) for column in _columns(mapping, AMOUNT_FIELDS)):
+        shapes = (shape for column in _columns(mapping, AMOUNT_FIELDS) for shape in column.shapes)
+        if not any(map(MAY_BE_THOUSANDS.search, shapes)):
             continue
         cells = _texts(mapping, AMOUNT_FIELDS)
         unclear = [cell for cell in cells if (written := try_amount(cell)) and written.is_ambiguous]
@@ -136,15 +137,15 @@ def _ask_date_order(
 def settle_currency(mapping: Mapping, stated: str | None) -> None:
     """The currency of amounts that show none: the header's, the title's, or that of nearly all the others."""
     field = mapping.amount_field
-    if field is None or (mapping.has("currency") and all(mapping.column("currency").cells)):
+    if field is None or (mapping.has("currency") and not mapping.column("currency").has_blanks):
         return
     table, amounts = mapping.table, mapping.column(field)
     mapping.currency = read_header(amounts.header).currency
     if not mapping.currency and not mapping.has("currency"):
         titles = [table.name, *reversed(table.titles)]
         mapping.currency = next(filter(None, map(currency_in_title, titles)), None)
-    has_signs = isinstance(next(filter(None, amounts.cells), ""), Number) or re.search(r"[^\d\s.,()-]", amounts.text)
-    if not mapping.currency and not stated and has_signs:
+    has_signs = isinstance(next(filter(None, amounts.cells), ""), Number) or not amounts.is_all_numbers
+    if not mapping.currency and not stated and has_signs and not amounts.is_empty:
         shown = Counter(currency_shown(cell) for cell in amounts.cells if cell)
         commonest, count = shown.most_common(1)[0]
         if len(shown) == 2 and count >= 2 * shown[None] > 0:

@@ -49,7 +49,7 @@ def _meaning_of(clause: str) -> str | None:
 def judge_numbers(mapping: Mapping, inquiry: Inquiry) -> None:
     """A number such as CN-7 or "12 (void)" among plain ones may be all that marks its row."""
     column = mapping.table.column(mapping.header("number"))
-    shapes = set(column.text.translate(_WITHOUT_DIGITS).split("\n"))
+    shapes = {shape.translate(_WITHOUT_DIGITS) for shape in column.shapes}
     if len(shapes) == 1:
         return
     telling = {word: meaning for shape in shapes for word in words(shape) if (meaning := _meaning_in_number(word))}

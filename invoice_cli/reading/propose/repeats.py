@@ -29,6 +29,9 @@ def is_restarted(one: date | None, other: date | None) -> bool:
 
 def propose_repeats(rows: Rows, inquiry: Inquiry) -> None:
     mapping = rows.mapping
+    mapping.has_shared_numbers = len(set(rows.get("number"))) < len(rows)
+    if not mapping.has_shared_numbers:
+        return
     groups = [_Group(rows, members) for members in _sharing_a_number(rows)]
     kinds = [group.kind() for group in groups]
     # Where some invoices plainly have several lines, two equal lines are no surprise.
@@ -47,8 +50,6 @@ def propose_repeats(rows: Rows, inquiry: Inquiry) -> None:
 
 def _sharing_a_number(rows: Rows) -> list[list[int]]:
     numbers = rows.get("number")
-    if len(set(numbers)) == len(numbers):
-        return []
     by_identity = defaultdict(list)
     for row, (number, meanings, customer) in enumerate(
         zip(numbers, rows.get("meanings"), rows.get("customer"), strict=True)

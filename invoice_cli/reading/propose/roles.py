@@ -273,7 +273,7 @@ def _require_amount(mapping: Mapping, inquiry: Inquiry) -> None:
 
 
 def _drop_unit_price(mapping: Mapping) -> None:
-    may_be_each = field_notions(mapping, "total") == {"value"} and mapping.has("quantity")
+    may_be_each = field_notions(mapping, "total") == {"price"} and mapping.has("quantity")
     if may_be_each and any(quantity not in (0, 1) for quantity in field_sizes(mapping, "quantity")):
         del mapping.columns["total"]
 

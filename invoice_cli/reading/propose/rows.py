@@ -1,6 +1,7 @@
 """Which rows of a table are records, and what the others are: headings, totals, notes, or a doubt."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -10,7 +11,7 @@ from invoice_cli.reading.fields import AMOUNT_FIELDS, PRICE_FIELDS, SETTLEMENT_F
 from invoice_cli.reading.formats.table import Cell, Column, Number, written_header
 from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, table_choice
 from invoice_cli.reading.mapping import HEADING, Mapping
-from invoice_cli.reading.propose.impressions import has_digit, is_amount, size, status_word
+from invoice_cli.reading.propose.impressions import has_digit, is_amount, is_month, size, status_word
 from invoice_cli.reading.propose.meanings import heading_meanings
 from invoice_cli.reading.propose.totals import check_totals, is_bare_total_label, is_total_label, unlabelled_totals
 
@@ -34,21 +35,20 @@ class _Rows:
         self.headers = set(map(written_header, self.table.header))
 
     def unusual(self) -> list[int]:
-        """Those that need a closer look. In a large export there are few."""
-        rows = {row for row, cell in enumerate(self.amounts.cells) if type(cell) is str and not cell[-1:].isdigit()}
-        if self.mapping.has("number"):
-            numbers = enumerate(self.numbers.cells)
-            rows |= {row for row, cell in numbers if type(cell) is str and (" " in cell or not cell[-1:].isdigit())}
-        odd_cells = [(self.customers, is_total_label)] if self.mapping.has("customer") else []
-        odd_cells += [
-            (column, lambda cell: not has_digit(str(cell)) or is_total_label(cell)) for column in self.days[:1]
-        ]
-        for column, is_odd in odd_cells:
-            odd = {"", *filter(is_odd, column.values)}
-            if not odd.isdisjoint(column.cells):
-                rows |= {row for row, cell in enumerate(column.cells) if cell in odd}
-        if not odd_cells and not self.mapping.has("number"):
+        """Those that need a closer look. In a large export there are few, and often none."""
+        if not self.mapping.has("number", "customer") and not self.days:
             return list(range(len(self.table)))
+        rows = set()
+        if not self.amounts.is_all_numbers:
+            rows |= _rows_where(self.amounts, lambda cell: isinstance(cell, str) and not has_digit(cell))
+        if self.mapping.has("number") and not all(map(_is_usual_number, self.numbers.shapes)):
+            rows |= _rows_where(self.numbers, lambda cell: not _is_usual_number(str(cell)))
+        if self.mapping.has("customer"):
+            rows |= _rows_where(self.customers, is_total_label)
+        for column in self.days[:1]:
+            rows |= _rows_where(
+                column, lambda cell: isinstance(cell, str) and not cell[0].isdigit() and not is_date(cell)
+            )
         return sorted(rows)
 
     def is_dated(self, row: int) -> bool:
@@ -120,6 +120,18 @@ class _Rows:
         return (
             _ODD if has_digit(str(amount)) and not is_amount(amount) and not is_date(amount) else "no number or amount"
         )
+
+
+def _rows_where(column: Column, is_odd: Callable[[Cell], bool]) -> set[int]:
+    """The rows with an odd value, or with none."""
+    odd = set(filter(is_odd, column.values))
+    if not odd and not column.has_blanks:
+        return set()
+    return {row for row, cell in enumerate(column.cells) if not cell or cell in odd}
+
+
+def _is_usual_number(number: str) -> bool:
+    return number[-1:].isdigit() and " " not in number
 
 
 def _shape(number: str) -> str:
@@ -245,7 +257,7 @@ def _each_has_its_total(mapping: Mapping, reasons: dict[int, str], headings: set
     """A report by customer heads each group with a name, and closes it with "Total for" that name."""
     labels = [row_text(mapping, row) for row, reason in reasons.items() if reason == _TOTAL]
     closed = {name for name in headings if not has_digit(name) and any(f" {name}," in label for label in labels)}
-    return bool(closed) and 2 * len(closed) >= len(headings) and not any(is_date(f"1 {name} 2026") for name in closed)
+    return bool(closed) and 2 * len(closed) >= len(headings) and not any(map(is_month, closed))
 
 
 def _ask_about_merged_amounts(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:

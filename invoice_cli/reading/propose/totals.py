@@ -8,7 +8,7 @@ from invoice_cli.reading.cells.amounts import currency_shown
 from invoice_cli.reading.formats.table import Cell
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import ZERO, field_sizes, is_amount, notions, size, status_word
+from invoice_cli.reading.propose.impressions import ZERO, field_sizes, is_amount, is_month, notions, size, status_word
 from invoice_cli.reading.propose.vocabulary import key, meanings
 from invoice_cli.text import words
 
@@ -56,7 +56,8 @@ def unlabelled_totals(mapping: Mapping, skipped: set[int], candidates: list[int]
         figures = figures or _Figures(mapping, skipped | found | {other for other in candidates if other >= row})
         stated = {field: values[row] for field, values in figures.values.items() if values[row]}
         # One invoice can well equal the one before it.
-        is_anonymous = not any(mapping.cell(field, row) for field in ("customer", "number", "issue_date", "due_date"))
+        is_anonymous = not any(mapping.cell(field, row) for field in ("number", "issue_date", "due_date"))
+        is_anonymous &= not mapping.cell("customer", row) or is_month(mapping.cell("customer", row))
         is_sum = all(figures.adds_up(field, row, of_several=not is_anonymous) for field in stated)
         if is_sum or (_is_a_labelled_figure(mapping, row) and all(map(figures.is_overall, stated.values()))):
             found.add(row)

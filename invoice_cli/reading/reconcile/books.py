@@ -51,7 +51,8 @@ def reconcile(mappings: list[Mapping], inquiry: Inquiry) -> Ledger:
         apply_deposits(joined)
         invoices += credit
     _name_the_unnumbered(listings, mappings, inquiry)
-    _make_numbers_unique(invoices)
+    if len(mappings) > 1 or any(listing.mapping.has_shared_numbers for listing in listings):
+        _make_numbers_unique(invoices)
     reading = describe_reading(mappings, listings, duplicates, inquiry)
     return Ledger(invoices, reading, contacts=customers.contacts(invoices))
 
@@ -81,7 +82,7 @@ def _join_payments(
 
 def _name_the_unnumbered(listings: list[Listing], mappings: list[Mapping], inquiry: Inquiry) -> None:
     for listing in listings:
-        if None in listing.rows.get("number"):
+        if not all(listing.rows.get("number")):
             for row, (invoice, origin) in enumerate(zip(listing.invoices, listing.rows.origins, strict=True)):
                 if not invoice.invoice_number:
                     label = row_label(listing.mapping, listing.mapping.table.row_name(origin), mappings)

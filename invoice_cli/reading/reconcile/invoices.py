@@ -68,9 +68,9 @@ class Listing:
                 yield row, self.invoices[row], value
 
     def meaning(self, wanted: str) -> list[tuple[int, Invoice]]:
-        column = self.rows.values.get("meanings", ())
-        if not any(wanted in (meanings or ()) for meanings in set(column)):
+        if not any(wanted in found for words in self.mapping.words.values() for found in words.values()):
             return []
+        column = self.rows.get("meanings")
         return [(row, self.invoices[row]) for row, meanings in enumerate(column) if wanted in (meanings or ())]
 
 
@@ -305,6 +305,8 @@ def _is_paid_elsewhere(listing: Listing, invoice: Invoice, balance: int) -> bool
 def _fill_in_paid(listing: Listing) -> None:
     mapping, rows = listing.mapping, listing.rows
     unstated = [row for row, invoice in enumerate(listing.invoices) if invoice.paid_cents is None]
+    if not unstated:
+        return
     # Where the only word on payment is a balance, a blank balance tells nothing.
     is_tracked = mapping.has("paid", "deposit", "payments", "payment_status", "unpaid") or mapping.role == "credits"
     is_tracked |= mapping.has("paid_date") and not mapping.has("balance")

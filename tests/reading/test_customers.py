@@ -1,0 +1,59 @@
+"""Who a customer is, and what of them may reach a model."""
+
+import json
+
+import pytest
+
+from invoice_cli.reading import Source, load
+from tests.reading.shapes import write_books
+
+
+def ledger(books):
+    return load(Source((write_books(books),)))
+
+
+@pytest.mark.parametrize(
+    ("names", "customers"),
+    [
+        (["Bodegas Muñoz S.A.", "BODEGAS MUNOZ SA", "Bodegas  Muñoz"], ["Bodegas Muñoz S.A."]),
+        (["O'Brien & Sons Ltd", "OBrien and Sons Limited"], ["OBrien and Sons Limited"]),
+        (["Acme Ltd", "Acme GmbH", "Acme"], ["Acme", "Acme GmbH", "Acme Ltd"]),
+        (["Unit 1-2", "Unit 12"], ["Unit 1-2", "Unit 12"]),
+        (["Alder", "ditto"], ["Alder"]),
+    ],
+)
+def test_spellings(names, customers):
+    rows = " / ".join(f"{number},{name},5" for number, name in enumerate(names, 1))
+    assert ledger(f"No,Client,Total / {rows}").customers == customers
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "name"),
+    [
+        ("Bill To", "Alder Ltd\n12 High Street\nLeeds", "Alder Ltd"),
+        ("Bill To", "Alder, Inc., 12 High Street, Leeds", "Alder, Inc."),
+        ("Bill To", "Alder Ltd 12 High Street Leeds", "Alder Ltd"),
+        ("Contact", "Alder <ap@example.com>", "Alder"),
+        ("Contact", "Alder +44 113 496 0000", "Alder"),
+        ("Contact", "alder@example.com", "alder"),
+        ("Customer", "Alder (ap@example.com)", "Alder"),
+        ("Customer", "Alder, Store 12", "Alder, Store 12"),
+    ],
+)
+def test_only_the_name_is_kept(header, cell, name):
+    assert ledger(f'No,{header},Total / 1,"{cell}",5').customers == [name]
+
+
+def test_contacts_come_from_a_list_or_from_the_invoices():
+    books = "[Sales] No,Client,Total,Email / 1,Alder,5, / 2,Birch,5,b@example.com"
+    found = ledger(f"{books} [Clients] Client,Contact,E-mail,Language / ALDER LTD,Accounts,a@example.com,es").contacts
+    assert (found["Alder"].email, found["Alder"].person, found["Alder"].language) == ("a@example.com", "Accounts", "es")
+    assert found["Birch"].email == "b@example.com"
+
+
+def test_the_account_of_the_reading_holds_no_cell_or_folder(tool):
+    folder = write_books(
+        "[a.csv] No,Client,Total,Notes / 1,A,5,secret / secret heading,,, [b.csv] Who / secret"
+    ).resolve()
+    described = json.dumps(tool("describe_ledger", folder))
+    assert "a.csv, row 3" in described and "secret" not in described and str(folder) not in described

@@ -1,0 +1,133 @@
+"""`invoice setup` and invoice.toml."""
+
+import io
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from invoice_cli.cli.app import execute
+from tests.conftest import pick
+
+UNCLEAR = "No,Client,Date,Total,Status\n1,Alder,03/04/2026,100,Parked\n2,Birch,05/04/2026,50,Paid\n"
+CLEAR = "No,Client,Date,Total,Paid\n1,Alder,23/04/2026,100,40\n"
+
+
+class Keyboard(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def in_a_terminal(capsys, monkeypatch):
+    def run(typed, *arguments):
+        monkeypatch.setattr(sys, "stdin", Keyboard(io.BytesIO(typed.encode())))
+        return execute(["setup", *arguments]), capsys.readouterr().out
+
+    return run
+
+
+def saved():
+    return tomllib.loads(Path("invoice.toml").read_text(encoding="utf-8"))
+
+
+def owed(tool, *options):
+    return pick(tool("summarize", None, *options)["totals"], "outstanding")
+
+
+def test_it_shows_the_reading_and_later_commands_need_no_flags(invoice, tool, file):
+    file(CLEAR)
+    ran = invoice("setup", "invoices.csv", "--currency", "eur", "--terms", "30")
+    assert ran.code == 0 and all(text in ran.out for text in ("invoices, 1 row", "Client", "2026-05-23", "60.00"))
+    assert saved() == {"version": 1, "data": ["invoices.csv"], "currency": "EUR", "date_order": "dmy", "terms": 30}
+    assert pick(tool("summarize")["totals"], "overdue currency") == ["60.00 EUR"]
+
+
+def test_each_doubt_is_asked_once_and_something_new_is_a_new_doubt(in_a_terminal, invoice, tool, file):
+    Path("exports").mkdir()
+    file(UNCLEAR, "exports/april.csv")
+    code, shown = in_a_terminal("99\n1\n1\n", "exports")
+    assert code == 0 and "'Parked'" in shown and "day first" in shown
+    assert owed(tool) == ["100.00"]
+
+    file("No,Client,Date,Total,Status\n3,Alder,03/05/2026,7,Parked\n", "exports/may.csv")
+    assert owed(tool) == ["107.00"]
+    file("No,Client,Date,Total,Status\n4,Alder,03/06/2026,9,Shelved\n", "exports/june.csv")
+    ran = invoice("run", "summarize")
+    assert ran.code == 3 and "'Shelved'" in ran.err and "Parked" not in ran.err
+
+
+def test_without_a_terminal_it_writes_a_draft(invoice, tool, file):
+    file(UNCLEAR)
+    assert invoice("setup", "invoices.csv").code == 3
+    assert 'under [statuses]: Parked = "open"' in Path("invoice.toml").read_text() and saved()["version"] == 1
+    assert invoice("run", "summarize").code == 3
+    assert invoice("setup", "--status", "Parked=open", "--date-order", "mdy").code == 0
+    assert "Unsettled" not in Path("invoice.toml").read_text() and owed(tool) == ["100.00"]
+
+
+def test_a_doubt_left_open_is_exit_3_and_keeps_the_other_answers(in_a_terminal, file):
+    file(UNCLEAR)
+    assert in_a_terminal("1\n\n", "invoices.csv")[0] == 3
+    assert saved()["statuses"] == {"Parked": "open"}
+
+
+def test_saving_again_keeps_letters_and_comments(invoice, file):
+    file(UNCLEAR)
+    file(
+        'version = 1  # mine\n\n[letters]\n# who signs\nsender = "Me"\n[letters.languages]\nAlder = "es"\n',
+        "invoice.toml",
+    )
+    assert invoice("setup", "invoices.csv", "--status", "Parked=open", "--date-order", "dmy").code == 0
+    assert saved()["letters"] == {"sender": "Me", "languages": {"Alder": "es"}} and saved()["date_order"] == "dmy"
+    assert all(comment in Path("invoice.toml").read_text() for comment in ("# mine", "# who signs"))
+
+
+def test_the_example_letters_work_once_uncommented(invoice, file):
+    file(CLEAR)
+    invoice("setup", "invoices.csv", "--status", "Parked=open")
+    invoice("setup", "--currency", "EUR", "--answer", "prefer=newest")
+    before, _, example = Path("invoice.toml").read_text().partition("# [letters]")
+    document = tomllib.loads(before + "[letters]" + example.replace("\n# ", "\n"))
+    assert (document["currency"], document["answers"]) == ("EUR", {"prefer": "newest"})
+    assert document["letters"]["pay_within_days"] == 7 and document["letters"]["languages"]
+
+
+def test_paths_are_from_the_files_own_folder_and_flags_come_first(tool, file):
+    Path("firm").mkdir()
+    file(CLEAR, "firm/a.csv")
+    file('version = 1\ndata = ["a.csv"]\ncurrency = "EUR"', "firm/invoice.toml")
+    for options, expected in (((), "EUR"), (("--currency", "GBP"), "GBP")):
+        assert pick(tool("summarize", Path("firm/invoice.toml"), *options)["totals"], "currency") == [expected]
+
+
+def test_saved_readings_serve_other_books_too(tool, file):
+    file(
+        'version = 1\ndata = ["gone.csv"]\ndate_order = "dmy"\n[statuses]\nParked = "open"\n[columns]\nX = "paid"',
+        "invoice.toml",
+    )
+    assert owed(tool, "--data", file(UNCLEAR)) == ["100.00"]
+
+
+def test_a_file_of_letters_alone_leaves_the_sample(invoice, file):
+    file('version = 1\n[letters]\nsender = "Me"', "invoice.toml")
+    ran = invoice("run", "aging")
+    assert ran.code == 0 and "sample" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("version = 2", "version 2"),
+        ('base_url = "http://127.0.0.1:1"', "base_url"),
+        ('curency = "EUR"', "Did you mean currency?"),
+        ('data = "C:\\books"x', "not valid TOML"),
+        ('[statuses]\nParked = "opne"', "Did you mean open?"),
+        ("terms = true", "terms"),
+    ],
+)
+def test_a_bad_settings_file_is_named(invoice, file, text, cause):
+    file(text, "invoice.toml")
+    ran = invoice("run", "aging")
+    assert ran.code == 2 and "invoice.toml" in ran.err and cause in ran.err

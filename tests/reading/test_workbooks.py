@@ -1,0 +1,114 @@
+"""What a workbook shows beyond its values."""
+
+import io
+import signal
+import zipfile
+
+import openpyxl
+import pytest
+from openpyxl.styles import Font
+
+from invoice_cli.reading.formats import workbook
+from tests.conftest import pick
+
+HEADER = ["No", "Client", "Total", "Paid"]
+
+
+def saved(rows, change=lambda sheet: None):
+    book, raw = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    change(book.active)
+    book.save(raw)
+    return raw.getvalue()
+
+
+def ods(*rows):
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    table = f'<table:table table:name="S">{"".join(rows)}</table:table>'
+    body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
+    raw = io.BytesIO()
+    with zipfile.ZipFile(raw, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    return raw.getvalue()
+
+
+def ods_row(*cells, repeated=1):
+    return f'<table:table-row table:number-rows-repeated="{repeated}">{"".join(cells)}</table:table-row>'
+
+
+def ods_text(text, more=""):
+    return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+
+
+def ods_money(value, currency):
+    return f'<table:table-cell office:value-type="currency" office:currency="{currency}" office:value="{value}"/>'
+
+
+def test_an_ods_shows_its_currencies_and_merged_cells(tool):
+    book = ods(
+        ods_row(*map(ods_text, HEADER[:3])),
+        ods_row(ods_text("A-1"), ods_text("Alder", 'table:number-rows-spanned="2"'), ods_money(5, "EUR")),
+        ods_row(ods_text("A-2"), "<table:covered-table-cell/>", ods_money(7, "SEK")),
+    )
+    assert pick(tool("summarize customer=Alder", book)["totals"], "invoiced currency") == ["5.00 EUR", "7.00 SEK"]
+
+
+def test_an_ods_is_held_to_the_cell_limit(invoice, file):
+    book = ods(ods_row(ods_text("x", 'table:number-columns-repeated="1000"'), repeated=10**6))
+    assert "spans more than" in invoice("run", "aging", "--data", file(book)).err
+
+
+def test_one_payment_merged_across_two_invoices_is_not_doubled(invoice, file):
+    book = saved([HEADER, [1, "A", 100, 150], [2, "A", 50]], lambda sheet: sheet.merge_cells("D2:D3"))
+    ran = invoice("run", "summarize", "--data", file(book))
+    assert ran.code == 3 and "merged across" in ran.err
+
+
+def test_a_total_merged_down_its_lines_counts_once(tool):
+    def merge(sheet):
+        for column in "ACD":
+            sheet.merge_cells(f"{column}2:{column}3")
+
+    book = saved([["No", "Item", "Total", "Paid"], [1, "Desk", 100, 40], [None, "Chair"]], merge)
+    assert pick(tool("summarize", book)["totals"], "invoiced outstanding") == ["100.00 60.00"]
+
+
+def test_a_row_struck_through_is_asked_about(invoice, tool, file):
+    book = saved(
+        [HEADER, [1, "A", 100, 0], [2, "A", 50, 0]], lambda sheet: setattr(sheet["A2"], "font", Font(strike=True))
+    )
+    assert "struck through" in invoice("run", "summarize", "--data", file(book)).err
+    assert pick(tool("summarize", book, "--answer", "row:1, A, 100, 0=ignore")["totals"], "invoiced") == ["50.00"]
+
+
+def test_a_formula_saved_as_zero_is_not_zero(invoice, file):
+    raw, changed = saved([HEADER, [1, "A", 100, "=30+10"]]), io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(raw)) as book, zipfile.ZipFile(changed, "w") as copy:
+        for name in book.namelist():
+            copy.writestr(name, book.read(name).replace(b"<v />", b"<v>0</v>").replace(b"<v></v>", b"<v>0</v>"))
+    assert "never calculated" in invoice("run", "summarize", "--data", file(changed.getvalue())).err
+
+
+def test_sheets_can_be_chosen_and_all_are_reported(tool):
+    def add_sheets(sheet):
+        for name, total in (("B", 20), ("C", 3)):
+            other = sheet.parent.create_sheet(name)
+            other.append(HEADER)
+            other.append([name + "1", "A", total, 0])
+
+    book, chosen = saved([HEADER, [1, "A", 100, 0]], add_sheets), ("--sheet", "B", "--sheet", "C")
+    assert pick(tool("summarize", book, *chosen)["totals"], "invoiced") == ["23.00"]
+    taken_for = pick(tool("describe_ledger", book, *chosen)["tables"], "taken_for rows_used")
+    assert taken_for == ["invoices 1", "invoices 1", "not used: not chosen with --sheet 0"]
+
+
+def test_a_signal_is_not_taken_for_a_damaged_file(monkeypatch):
+    def leave(*arguments):
+        raise SystemExit(128 + signal.SIGTERM)
+
+    monkeypatch.setattr(workbook, "_read_sheet", leave)
+    with pytest.raises(SystemExit):
+        workbook.read_workbook(saved([HEADER]), "books.xlsx")
