@@ -15,7 +15,7 @@ NARROWEST_NAME = 15
 
 def one_line(text: str) -> str:
     """Someone's text, with nothing in it that a terminal would act on."""
-    return printable(text).replace("\n", "\\n").replace("\t", " ")
+    return text if text.isprintable() else printable(text).replace("\n", "\\n").replace("\t", " ")
 
 
 def tied(text: str) -> str:

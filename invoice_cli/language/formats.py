@@ -21,7 +21,7 @@ class Language:
         self.locale = Locale.parse(self._phrases["locale"])
         # Babel takes 30 microseconds a number, and a report may hold 100,000. Its two marks are all that differs.
         group, decimal = numbers.get_group_symbol(self.locale), numbers.get_decimal_symbol(self.locale)
-        self._marks = str.maketrans({",": group, ".": decimal})
+        self._marks = str.maketrans({usual: own for usual, own in ((",", group), (".", decimal)) if usual != own})
         self._percent = self.locale.percent_formats[None].suffix[0]
         self._date = cache(lambda day, style: dates.format_date(day, style, locale=self.locale))
 
@@ -38,8 +38,8 @@ class Language:
         return name in self._phrases[section]
 
     def number(self, value: Money | Decimal | int) -> str:
-        exact = value.decimal() if isinstance(value, Money) else Decimal(value)
-        return f"{exact:,f}".translate(self._marks)
+        text = value.grouped() if isinstance(value, Money) else f"{Decimal(value):,f}"
+        return text.translate(self._marks) if self._marks else text
 
     def amount(self, money: Money) -> str:
         """With its code and not its sign, which several currencies may share."""

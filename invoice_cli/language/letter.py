@@ -11,7 +11,6 @@ from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.layout import one_line
 from invoice_cli.ledger.chasing import Debt, longest_overdue_first
 from invoice_cli.ledger.money import Money
-from invoice_cli.ledger.position import Position
 
 if TYPE_CHECKING:
     from invoice_cli.language.formats import Language
@@ -88,25 +87,21 @@ def _values(letter: Letter, letterhead: Letterhead) -> dict[str, str]:
 
 
 def _lines(language: "Language", debt: Debt) -> Iterator[str]:
+    whole = "- " + language.phrase("letter.invoice")
+    part = f"{whole} {language.phrase('letter.part_of')}"
     for position in longest_overdue_first(debt.overdue):
-        yield "- " + _invoice_line(language, position)
+        invoice, overdue, due_date = position.invoice, position.overdue, position.due_date
+        is_whole = overdue == invoice.total_cents
+        yield (whole if is_whole else part).format(
+            number=one_line(invoice.invoice_number),
+            due_date=language.date(due_date) if due_date else "",
+            amount=language.amount(Money(overdue, debt.currency)),
+            total="" if is_whole else language.amount(Money(invoice.total_cents, debt.currency)),
+        )
     for position in debt.credit_notes:
         credit = language.amount(Money(-(position.balance or 0), debt.currency))
         number = one_line(position.invoice.invoice_number)
         yield "- " + language.phrase("letter.credit").format(number=number, amount=credit)
-
-
-def _invoice_line(language: "Language", position: Position) -> str:
-    invoice, overdue = position.invoice, position.overdue
-    line = language.phrase("letter.invoice").format(
-        number=one_line(invoice.invoice_number),
-        due_date=language.date(position.due_date) if position.due_date else "",
-        amount=language.amount(Money(overdue, invoice.currency)),
-    )
-    if overdue == invoice.total_cents:
-        return line
-    total = language.amount(Money(invoice.total_cents, invoice.currency))
-    return f"{line} {language.phrase('letter.part_of').format(total=total)}"
 
 
 def _overpayments(letter: Letter) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from invoice_cli.ledger.position import Position
+from invoice_cli.ledger.position import NOT_INVOICED, Position, days_paid_late
 
 
 @dataclass
@@ -17,10 +17,8 @@ class Debt:
     credit_notes: list[Position] = field(default_factory=list)
     overpaid: list[Position] = field(default_factory=list)
     held: list[tuple[Position, str]] = field(default_factory=list)  # each with the reason
-
-    @property
-    def overdue_amount(self) -> int:
-        return sum(position.overdue for position in self.overdue)
+    overdue_amount: int = 0
+    days_overdue: int = 0  # of the invoice that is longest overdue
 
     @property
     def unapplied_credit(self) -> int:
@@ -30,9 +28,32 @@ class Debt:
     def to_chase(self) -> int:
         return max(0, self.overdue_amount - self.unapplied_credit)
 
-    @property
-    def days_overdue(self) -> int:
-        return max((position.days_overdue or 0 for position in self.overdue), default=0)
+
+@dataclass
+class Habits:
+    """How a customer has paid, in any currency."""
+
+    settled_count: int = 0  # paid invoices with a due date and a payment date
+    days_late: int = 0  # over all of those
+    last_payment: date | None = None
+    has_undated_payment: bool = False  # which may be the latest
+
+
+def habits_of(customers: Iterable[str | None], positions: Iterable[Position]) -> dict[str | None, Habits]:
+    found = {customer: Habits() for customer in customers}
+    for position in positions:
+        habits, paid_on = found.get(position.invoice.customer), position.last_payment
+        if habits is None or not position.paid or position.state in NOT_INVOICED:
+            continue
+        if paid_on is None:
+            habits.has_undated_payment = True
+            continue
+        if habits.last_payment is None or paid_on > habits.last_payment:
+            habits.last_payment = paid_on
+        if position.state == "paid" and (days := days_paid_late(position.invoice, paid_on)) is not None:
+            habits.settled_count += 1
+            habits.days_late += days
+    return found
 
 
 def debts(positions: Iterable[Position], today: date, at_bank: Mapping[str, str]) -> list[Debt]:
@@ -64,6 +85,8 @@ def _file_under(debt: Debt, position: Position, today: date, at_bank: Mapping[st
         debt.held.append((position, reason))
     elif position.days_overdue:
         debt.overdue.append(position)
+        debt.overdue_amount += position.overdue
+        debt.days_overdue = max(debt.days_overdue, position.days_overdue)
 
 
 def _reason_to_hold(position: Position, today: date, at_bank: Mapping[str, str]) -> str | None:

@@ -43,6 +43,13 @@ class Money:
     def __abs__(self) -> "Money":
         return Money(abs(self.units), self.currency)
 
+    def grouped(self) -> str:
+        """With commas between the thousands."""
+        digits = minor_digits(self.currency)
+        whole, fraction = divmod(abs(self.units), 10**digits)
+        text = f"{whole:,}.{str(fraction).zfill(digits)}" if digits else f"{whole:,}"
+        return "-" + text if self.units < 0 else text
+
     def decimal(self) -> Decimal:
         return Decimal(str(self))
 

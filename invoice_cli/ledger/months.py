@@ -1,12 +1,12 @@
 """What was invoiced and collected in each month."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from invoice_cli.ledger.periods import Period, containing
-from invoice_cli.ledger.position import NOT_ISSUED, Position
+from invoice_cli.ledger.position import NOT_INVOICED, Position
 
 
 @dataclass
@@ -16,27 +16,34 @@ class Month:
     collected: int | None
 
 
-def latest_months(positions: Iterable[Position], today: date, count: int) -> list[Month]:
-    """Of one currency, oldest first, ending with today's. Months before the first entry are left out."""
-    invoiced: Counter[date | None] = Counter()
-    collected: Counter[date | None] = Counter()
+_ByDay = defaultdict[date | None, int]
+
+
+def latest_months(positions: Iterable[Position], today: date, count: int) -> dict[str | None, list[Month]]:
+    """For each currency, oldest first and ending with today's. Months before the first entry are left out."""
+    invoiced: defaultdict[str | None, _ByDay] = defaultdict(lambda: defaultdict(int))
+    collected: defaultdict[str | None, _ByDay] = defaultdict(lambda: defaultdict(int))
     for position in positions:
         invoice = position.invoice
-        if position.state not in NOT_ISSUED and position.state != "credit_note":
-            invoiced[invoice.issue_date] += invoice.total_cents
+        if position.state not in NOT_INVOICED:
+            invoiced[invoice.currency][invoice.issue_date] += invoice.total_cents
             for entry in invoice.all_payments():
-                collected[entry.date] += entry.amount_cents
+                collected[invoice.currency][entry.date] += entry.amount_cents
+    return {currency: _months(invoiced[currency], collected[currency], today, count) for currency in invoiced}
+
+
+def _months(invoiced: _ByDay, collected: _ByDay, today: date, count: int) -> list[Month]:
     first = min(filter(None, [*invoiced, *collected]), default=today)
     months: list[Month] = []
     period = containing("month", today)
     while len(months) < count:
-        so_far = Period(period.start, min(period.end, today))
-        months.append(Month(period, _sum_in(so_far, invoiced), _sum_in(so_far, collected)))
+        days = [period.start + timedelta(n) for n in range((min(period.end, today) - period.start).days + 1)]
+        months.append(Month(period, _sum_on(days, invoiced), _sum_on(days, collected)))
         if period.start <= first:
             break
-        period = containing("month", date.fromordinal(period.start.toordinal() - 1))
+        period = containing("month", period.start - timedelta(1))
     return months[::-1]
 
 
-def _sum_in(period: Period, by_day: Counter[date | None]) -> int | None:
-    return None if by_day[None] else sum(amount for day, amount in by_day.items() if period.holds(day))
+def _sum_on(days: list[date], by_day: _ByDay) -> int | None:
+    return None if by_day.get(None) else sum(by_day.get(day, 0) for day in days)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from invoice_cli.ledger.records import Instalment, Invoice
 
 NOT_ISSUED = ("draft", "void")
+NOT_INVOICED = frozenset({*NOT_ISSUED, "credit_note"})
 
 
 class Position(Struct, gc=False):
@@ -25,7 +26,7 @@ class Position(Struct, gc=False):
 
     @property
     def overpaid(self) -> int | None:
-        if self.state in NOT_ISSUED or self.state == "credit_note":
+        if self.state in NOT_INVOICED:
             return 0
         return None if self.balance is None else max(0, -self.balance)
 
@@ -126,6 +127,14 @@ def _days_late(invoice: Invoice, aged_on: date) -> int | None:
     if invoice.due_date is None:
         return None
     return (aged_on - invoice.due_date).days if invoice.due_date < aged_on else 0
+
+
+def days_paid_late(invoice: Invoice, paid_on: date) -> int | None:
+    """Zero if it was on time. With instalments, counted from the last."""
+    due = invoice.instalments[-1].due_date if invoice.instalments else invoice.due_date
+    if due is None:
+        return None
+    return (paid_on - due).days if paid_on > due else 0
 
 
 def covered(schedule: tuple[Instalment, ...], money: int) -> list[int]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from invoice_cli.ledger.periods import Period
-from invoice_cli.ledger.position import NOT_ISSUED, Position
+from invoice_cli.ledger.position import NOT_INVOICED, NOT_ISSUED, Position, days_paid_late
 from invoice_cli.ledger.records import Entry
 
 Key = TypeVar("Key")
@@ -89,7 +89,7 @@ def add_up(positions: Iterable[Position]) -> Totals:
     sums = Totals()
     for position in positions:
         invoice, state = position.invoice, position.state
-        if state in _NOT_INVOICED:
+        if state in NOT_INVOICED:
             _add_other_document(sums, position)
             continue
         sums.count += 1
@@ -110,9 +110,6 @@ def add_up(positions: Iterable[Position]) -> Totals:
         if position.last_payment is not None:
             _add_payment_day(sums, position, position.last_payment)
     return sums
-
-
-_NOT_INVOICED = frozenset({*NOT_ISSUED, "credit_note"})
 
 
 def _add_other_document(sums: Totals, position: Position) -> None:
@@ -166,11 +163,9 @@ def _add_payment_day(sums: Totals, position: Position, paid_on: date) -> None:
     sums.settled_total += invoice.total_cents
     sums.days_to_pay += days
     sums.weighted_days_to_pay += days * invoice.total_cents
-    last_due = invoice.instalments[-1].due_date if invoice.instalments else invoice.due_date
-    if last_due is not None:
+    if (days_late := days_paid_late(invoice, paid_on)) is not None:
         sums.settled_with_due_count += 1
-        if paid_on > last_due:
-            sums.days_late += (paid_on - last_due).days
+        sums.days_late += days_late
 
 
 def combine(parts: list[Totals]) -> Totals:

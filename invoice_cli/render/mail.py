@@ -13,7 +13,7 @@ from invoice_cli.text import fold
 
 _is_address = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._%+'&-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+").fullmatch
 _DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d").fullmatch  # names that Windows keeps for itself
-_NAME_CHARS = 60
+_NAME_CHARS, _LONGEST_LINE = 60, 998
 # The older email API is several times quicker, and it never decodes what a user's text seems to encode.
 _POLICY = compat32.clone(linesep="\r\n")
 
@@ -27,7 +27,8 @@ def addresses_in(text: str | None) -> list[str]:
 
 def draft(subject: str, body: str, recipients: list[str], letterhead: Letterhead) -> bytes:
     utf8 = Charset("utf-8")
-    utf8.body_encoding = QP
+    # Plain text is easier to read and quicker to write, but mail allows no line of over 998 bytes.
+    utf8.body_encoding = QP if max(map(len, body.encode().splitlines()), default=0) > _LONGEST_LINE else None  # type: ignore[assignment]
     message = Message(_POLICY)
     message["X-Unsent"] = "1"
     for address in addresses_in(letterhead.email)[:1]:

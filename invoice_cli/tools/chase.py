@@ -7,11 +7,10 @@ from decimal import Decimal
 
 from msgspec import UNSET, UnsetType
 
-from invoice_cli.ledger.chasing import Debt, debts, longest_overdue_first
+from invoice_cli.ledger.chasing import Debt, Habits, debts, habits_of, longest_overdue_first
 from invoice_cli.ledger.money import Money, known, ratio
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.records import Contact
-from invoice_cli.ledger.totals import add_up, by_customer
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
@@ -100,14 +99,13 @@ def chase_list(chosen: Selection, most: int | None, most_invoices: int | None) -
     held.sort(
         key=lambda pair: (_HELD_ORDER.index(pair[1]), -(pair[0].days_overdue or 0), pair[0].invoice.invoice_number)
     )
-    names = {debt.customer for debt in owing[:most]}
-    history = by_customer(position for position in chosen.positions if position.invoice.customer in names)
+    habits = habits_of((debt.customer for debt in owing[:most]), chosen.positions)
     return ChaseList(
         **chosen.context(),
         matched=len(owing),
         truncated=most is not None and max(len(owing), len(held)) > most,
         totals=_totals(books, owing),
-        customers=[_debtor(books, debt, history[debt.customer], most_invoices) for debt in owing[:most]],
+        customers=[_debtor(books, debt, habits[debt.customer], most_invoices) for debt in owing[:most]],
         held_count=len(held),
         held=[_held(position, reason) for position, reason in held[:most]],
     )
@@ -133,9 +131,8 @@ def _totals(books: OpenBooks, owing: list[Debt]) -> list[ChaseTotals]:
     return [ChaseTotals(currency=c, to_chase=Money(sums[c], c)) for c in books.ledger.currencies if c in sums]
 
 
-def _debtor(books: OpenBooks, debt: Debt, history: list[Position], most_invoices: int | None) -> Debtor:
+def _debtor(books: OpenBooks, debt: Debt, habits: Habits, most_invoices: int | None) -> Debtor:
     currency, contact = debt.currency, books.ledger.contacts.get(debt.customer or "", Contact())
-    habits = add_up(position for position in history if position.last_payment)
     return Debtor(
         customer=debt.customer,
         currency=currency,
@@ -145,19 +142,14 @@ def _debtor(books: OpenBooks, debt: Debt, history: list[Position], most_invoices
         overpaid=Money(sum(position.overpaid or 0 for position in debt.overpaid), currency),
         days_overdue=debt.days_overdue,
         invoice_count=len(debt.overdue),
-        average_days_late=ratio(habits.days_late, habits.settled_with_due_count, 1),
-        last_payment_date=None if any(map(_has_undated_payment, history)) else habits.last_payment,
+        average_days_late=ratio(habits.days_late, habits.settled_count, 1),
+        last_payment_date=None if habits.has_undated_payment else habits.last_payment,
         person=private(contact.person),
         email=private(contact.email),
         phone=private(contact.phone),
         notes=private(contact.notes),
         invoices=[late_invoice(position) for position in longest_overdue_first(debt.overdue)[:most_invoices]],
     )
-
-
-def _has_undated_payment(position: Position) -> bool:
-    """It may be the latest."""
-    return bool(position.paid) and position.last_payment is None and position.state != "credit_note"
 
 
 def late_invoice(position: Position) -> LateInvoice:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from invoice_cli.ledger.money import Money, ratio
 from invoice_cli.ledger.periods import Period
-from invoice_cli.ledger.position import NOT_ISSUED, Position
+from invoice_cli.ledger.position import NOT_INVOICED, Position
 from invoice_cli.ledger.totals import grouped
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
@@ -38,7 +38,7 @@ class Receivables:
         owed = invoiced = 0
         row.dso = None
         for position in members:
-            if position.state in NOT_ISSUED or position.state == "credit_note":
+            if position.state in NOT_INVOICED:
                 continue
             if position.outstanding is None or position.invoice.issue_date is None:
                 return

@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, UnsetType
 from invoice_cli import limits
 from invoice_cli.ledger.money import minor_digits
 from invoice_cli.ledger.periods import Period
-from invoice_cli.ledger.position import NOT_ISSUED, Position, by_instalment, has_dated_payments, has_history
+from invoice_cli.ledger.position import NOT_INVOICED, Position, by_instalment, has_dated_payments, has_history
 from invoice_cli.ledger.totals import collected
 from invoice_cli.tools.base import Arguments, Text
 from invoice_cli.tools.books import OpenBooks
@@ -63,7 +63,7 @@ def select(books: OpenBooks, filters: Filters, as_of: date | None = None) -> Sel
     if filters.due:
         chosen.scope.due = _keep_dated(chosen, "due_date", filters.due)
         # These never fall due, so a missing date leaves no doubt.
-        chosen.undecided = [p for p in chosen.undecided if p.state not in (*NOT_ISSUED, "credit_note")]
+        chosen.undecided = [p for p in chosen.undecided if p.state not in NOT_INVOICED]
     if chosen.as_of < books.today:
         require_history(books, chosen.positions, has_history)
     if filters.paid:

@@ -9,7 +9,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from invoice_cli.ledger.interest import LateSpell, interest_on, late_spells
 from invoice_cli.ledger.money import Money, minor_digits
-from invoice_cli.ledger.position import NOT_ISSUED, Position, has_dated_payments
+from invoice_cli.ledger.position import NOT_INVOICED, Position, has_dated_payments
 from invoice_cli.tools.base import Arguments, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, plain_number, select
@@ -111,7 +111,7 @@ def _only_currency(chosen: Selection) -> str | None:
 
 def _spells(books: OpenBooks, position: Position) -> list[LateSpell]:
     invoice = position.invoice
-    if invoice.due_date is None or position.state in (*NOT_ISSUED, "credit_note"):
+    if invoice.due_date is None or position.state in NOT_INVOICED:
         return []
     until = books.today
     if not position.outstanding:  # whatever was left is forgiven from the last entry on

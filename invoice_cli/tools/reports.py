@@ -6,7 +6,6 @@ from datetime import date
 from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.ledger.months import Month, latest_months
 from invoice_cli.ledger.records import Contact
-from invoice_cli.ledger.totals import by_currency
 from invoice_cli.tools.aging import AgedDebt, Aging, aging
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.chase import FEW_INVOICES, ChaseList, chase_list
@@ -45,16 +44,12 @@ class CustomerStatement:
 
 def month_end(books: OpenBooks) -> MonthEnd:
     knows_sales = not books.ledger.reading.open_items_only
-    members = by_currency(books.positions()) if knows_sales else {}
+    months = latest_months(books.positions(), books.today, _MONTHS) if knows_sales else {}
     return MonthEnd(
         today=books.today,
         letterhead=books.letterhead,
         aged=aging(books, Aging()),
-        months={
-            code: latest_months(members[code], books.today, _MONTHS)
-            for code in books.ledger.currencies
-            if code in members
-        },
+        months={code: months[code] for code in books.ledger.currencies if code in months},
         chase=_chase_list(books),
     )
 
