@@ -147,6 +147,9 @@ class _Reader:
         header = read_header(self._mapping.header("customer"))
         may_hold_address = bool(header.notions & {"bill_to", "contact", "address"}) and "name" not in header.notions
         names = self._read("customer", partial(read_customer, may_hold_address=may_hold_address))
+        if self._mapping.has("given_name"):
+            pairs = zip(self._read("given_name", read_name), names, strict=True)
+            names = [" ".join(filter(None, pair)) or None for pair in pairs]
         if dittos := {name for name in set(names) if name and _is_ditto(name)}:
             names = list(accumulate(names, lambda above, name: above if name in dittos else name))
         stand_ins = names_for_bare_details([name for name in set(names) if name])
@@ -243,6 +246,8 @@ class _Reader:
         digits = minor_digits(currency)
         if isinstance(cell, str) and digits == 2 and not in_minor_units and (plain := _PLAIN_AMOUNT.fullmatch(cell)):
             return int(plain[1] + (plain[2] or "").ljust(2, "0"))
+        if isinstance(cell, Number) and cell.currency in (None, currency) and not in_minor_units:
+            return to_units(cell.value, digits)
         if is_blank(cell):
             return None
         value = self._value(cell, currency)

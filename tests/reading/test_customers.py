@@ -44,6 +44,10 @@ def test_only_the_name_is_kept(header, cell, name):
     assert ledger(f'No,{header},Total / 1,"{cell}",5').customers == [name]
 
 
+def test_a_first_and_a_last_name_are_one_customer():
+    assert ledger("No,First name,Last name,Total / 1,Test,Person,5").customers == ["Test Person"]
+
+
 def test_contacts_come_from_a_list_or_from_the_invoices():
     books = "[Sales] No,Client,Total,Email / 1,Alder,5, / 2,Birch,5,b@example.com"
     found = ledger(f"{books} [Clients] Client,Contact,E-mail,Language / ALDER LTD,Accounts,a@example.com,es").contacts

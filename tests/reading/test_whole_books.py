@@ -32,6 +32,8 @@ READ = [
     ("invoiceId,customerName,issuedAt,dueAt,totalCents,paidCents / 1,A,2026-10-14,2026-11-13,10000,4000", "overdue=60"),
     ("Client,Date sent,Due,Fee,Paid? / A,2026-10-14,2026-11-13,100,No / B,2026-10-14,2026-11-13,50,Yes", "overdue=100"),
     ("Invoice,Client,Amount,,Paid, / ,,Net,Gross,Amount,Date / 1,A,100,120,20,2026-11-01", "outstanding=100"),
+    ("client,date,total / A,2026-10-14,100", "invoiced=100"),
+    ("invoice_id,invoice_code,total,paid,payment_fee,valida / 5001,INV1,100,40,2,True", "outstanding=60"),
     # Columns that ask nothing
     (f"{HEAD},Paid,Project,Hours,Rate,PO,Notes,Sent?,Reminder sent,Days late,Postcode / {A},0,Web,10,100,4471,\"Will pay Friday, he says\",Yes,2026-11-05,62,28001", "outstanding=1000"),
     (f"{HEAD},Paid,Job status,Commission paid,Late fee,Cost,Widgets / {A},0,Closed,100,25,300,3 / {B},0,Done,0,0,200,7", "outstanding=1500"),

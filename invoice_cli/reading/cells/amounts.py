@@ -92,6 +92,8 @@ def read_amount(cell: Cell, decimal: str | None) -> Decimal | None:
 
 def to_units(value: Decimal, digits: int) -> int:
     """The amount in a minor unit with this many decimals, rounded half up."""
+    if not value.is_finite():
+        raise CellError("is not an amount")
     if value and value.adjusted() + digits >= limits.AMOUNT_DIGITS:
         raise CellError(f"has more than {limits.AMOUNT_DIGITS} digits")
     return int(value.scaleb(digits).to_integral_value(ROUND_HALF_UP))

@@ -11,12 +11,11 @@ from zipfile import ZipFile
 from invoice_cli import limits
 from invoice_cli.notation import currency_named
 
-# A cell with content: its attributes, and its formula and value if it has a formula.
-_CELL = re.compile(
-    rb"<(?:\w+:)?c ([^>]*[^/])>(?:\s*(<(?:\w+:)?f\b(?:[^>]*/>|[^<]*<[^>]*>))\s*(?:<(?:\w+:)?v>([^<]*))?)?"
-)
-_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]+)(\d+)""")
-_STYLE = re.compile(rb"""\bs=["'](\d+)""")
+_ADDRESS = rb"""<c (?:[^>]* )?r=["']([A-Za-z]+)(\d+)["']"""
+_FILLED_CELL = re.compile(rb"""<c (?:[^>r][^>]* )?r=["']([A-Za-z]+)(\d+)[^>]*[^/]>""")
+_FORMULA_CELL = re.compile(_ADDRESS + rb"([^>]*)>\s*<f\b(?:[^>]*/>|[^<]*</f>)\s*(?:<v>([^<]*))?")
+_STYLED_CELL = re.compile(rb"""<c (?=[^>]*\bs=["'](\d+))""" + _ADDRESS.removeprefix(b"<c ") + rb"[^>]*(?<!/)>")
+_NAMESPACE_PREFIX = re.compile(rb"(</?)\w+:")
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _FORMAT_TEXTS = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|((?:\\[^ ])+)|([$€£¥₹])')
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -66,34 +65,33 @@ def _sheet_paths(archive: ZipFile, book: Element) -> Iterator[tuple[str, str]]:
 
 
 def _scan(xml: bytes, styles: dict[bytes, _Style]) -> Appearance:
-    sheet = Appearance()
-    for attributes, formula, value in map(re.Match.groups, _CELL.finditer(xml)):
-        if not (address := _ADDRESS.search(attributes)):
-            continue
-        row, column = int(address[2]) - 1, _column_index(address[1])
-        sheet.height, sheet.width = max(sheet.height, row + 1), max(sheet.width, column + 1)
-        if formula:
-            _note_formula(sheet, row, column, value, gives_text=b't="str"' in attributes)
-        if styles and (number := _STYLE.search(attributes)) and (style := styles.get(number[1])):
-            if style.currency:
-                sheet.currencies.append((row, column, style.currency))
-            if style.is_struck:
-                sheet.struck_rows.add(row)
-    if not sheet.height:
-        _measure_without_addresses(sheet, xml)
+    if b"<sheetData" not in xml:
+        xml = _NAMESPACE_PREFIX.sub(rb"\1", xml)
+    sheet = Appearance(*_extent(xml))
+    for letters, row, attributes, value in _FORMULA_CELL.findall(xml) if b"<f" in xml else ():
+        _note_formula(sheet, int(row) - 1, _column_index(letters), value, gives_text=b't="str"' in attributes)
+    for number, letters, row in _STYLED_CELL.findall(xml) if styles else ():
+        style = styles.get(number)
+        if style and style.currency:
+            sheet.currencies.append((int(row) - 1, _column_index(letters), style.currency))
+        if style and style.is_struck:
+            sheet.struck_rows.add(int(row) - 1)
     merges = _MERGE.findall(xml)
     sheet.merges = [(int(top) - 1, int(bottom) - 1, _column_index(letters)) for letters, top, bottom in merges]
     return sheet
 
 
-def _measure_without_addresses(sheet: Appearance, xml: bytes) -> None:
-    rows = re.split(rb"<(?:\w+:)?row\b", xml)[1:]
-    numbered = re.findall(rb'row [^>]*?\br="(\d+)', xml)
-    sheet.height = max([len(rows), *map(int, numbered)])
-    sheet.width = max((len(re.findall(rb"<(?:\w+:)?c\b(?! r=)", row)) for row in rows), default=0)
+def _extent(xml: bytes) -> tuple[int, int]:
+    """Height and width. Some writers leave addresses out, and then each cell follows the one before."""
+    if addresses := _FILLED_CELL.findall(xml):
+        letters, rows = (set(part) for part in zip(*addresses, strict=True))
+        return max(map(int, rows)), max(map(_column_index, letters)) + 1
+    lines = xml.split(b"<row")[1:]
+    numbered = re.findall(rb'<row [^>]*?\br="(\d+)', xml)
+    return max([len(lines), *map(int, numbered)]), max((line.count(b"<c") for line in lines), default=0)
 
 
-def _note_formula(sheet: Appearance, row: int, column: int, value: bytes | None, *, gives_text: bool) -> None:
+def _note_formula(sheet: Appearance, row: int, column: int, value: bytes, *, gives_text: bool) -> None:
     if value == b"0":
         sheet.zero_formulas.append((row, column))
     elif value:

@@ -14,6 +14,7 @@ from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.impressions import (
     all_cells,
+    field_notions,
     has_digit,
     is_amount,
     is_mark,
@@ -35,25 +36,41 @@ def name_columns(table: Table, choices: Choices) -> Mapping:
     """Where several headers have an equal claim to a field, it keeps them all for now."""
     mapping = Mapping(table, vendor_layout(table.header, is_json=table.is_json) or ORDINARY)
     chosen = _chosen_fields(table, choices)
-    mapping.chosen = set(chosen)
     free = [header for header in table.header[table.has_keys :] if header not in chosen]
     if mapping.layout is ORDINARY:
         mapping.columns = _best_claims([table.column(header) for header in free])
+        _settle_personal_names(mapping)
     else:
         mapping.columns, mapping.trusts_balance = vendor_columns(mapping.layout, free), True
     if table.has_keys and (mapping.is_store or not mapping.has("number")):
         mapping.columns.setdefault("number", []).append(table.header[0])
+    _apply_choices(mapping, chosen, choices.without)
+    return mapping
+
+
+def _settle_personal_names(mapping: Mapping) -> None:
+    """Beside a company, they are a contact's. Alone, they are the customer's."""
+    family_name = mapping.columns.pop("family_name", None)
+    if family_name and not mapping.has("customer"):
+        mapping.columns["customer"] = family_name
+    elif field_notions(mapping, "customer") != {"name"}:
+        mapping.columns.pop("given_name", None)
+
+
+def _apply_choices(mapping: Mapping, chosen: dict[str, str], without: tuple[str, ...]) -> None:
+    mapping.chosen = set(chosen)
     if {"total", "line_total"} & set(chosen.values()):
         mapping.columns.pop("total", None)
         mapping.columns.pop("line_total", None)
-    for field in {*choices.without, *chosen.values()}:
+    for field in without:
         mapping.chosen.update(mapping.columns.pop(field, ()))
+    for field in set(chosen.values()) - {"credited"}:  # one more kind of credit takes nothing from another
+        mapping.explained.update(mapping.columns.pop(field, ()))
     for header, field in chosen.items():
         if field in SUMMED_FIELDS:
             mapping.columns.setdefault(field, []).append(header)
         elif field != "ignore":
             mapping.columns[field] = [header]
-    return mapping
 
 
 def _chosen_fields(table: Table, choices: Choices) -> dict[str, str]:
@@ -245,9 +262,12 @@ def _take_unnamed_currency(mapping: Mapping) -> None:
 def ask_about_rivals(mapping: Mapping, inquiry: Inquiry) -> None:
     """Leaves each field one column, or those to add up."""
     for field, headers in mapping.columns.items():
-        if len(headers) == 1 or headers[0] in mapping.chosen or _are_parts(mapping, field, headers):
+        if len(headers) == 1 or headers[-1] in mapping.chosen or _are_parts(mapping, field, headers):
             continue
         rivals = _that_differ(mapping, headers)
+        if field == "number" and all(len(mapping.table.column(h).values) == len(mapping.table) for h in rivals):
+            # Either would tell the invoices apart. The one with letters is the one that customers see.
+            rivals = [min(rivals, key=lambda header: mapping.table.column(header).is_all_numbers)]
         mapping.columns[field] = rivals[:1]
         if len(rivals) == 1 or field in _NEVER_IN_DOUBT or field in ("status", "type", *FLAG_FIELDS):
             continue  # the others are judged like any column that is left over

@@ -18,7 +18,7 @@ from invoice_cli.text import excerpt
 _NAME_ORDER = ("other", "refunds", "credits", "payments", "lines", "bank", "summary", "invoices", "customers")
 _PAYMENT_COLUMNS = {"number", "paid", "paid_date", "customer", "currency", "payment_id", "notes"}
 _PAYMENT_COLUMNS |= {"status", "payment_status", "clearing", "voided", "bounced", "type", "paid_to_date"}
-_CUSTOMER_COLUMNS = {"customer", "customer_id", "terms", "notes", "on_hold", *CONTACT_FIELDS}
+_CUSTOMER_COLUMNS = {"customer", "given_name", "customer_id", "terms", "notes", "on_hold", *CONTACT_FIELDS}
 
 
 class _Unclear(Exception):
@@ -172,25 +172,32 @@ def _is_summary(mapping: Mapping, named: str | None, lists: list[Mapping]) -> bo
 
 
 def _as_invoices(mapping: Mapping, named: str | None, lists: list[Mapping]) -> str:
-    if mapping.has("supplier") and not field_notions(mapping, "customer") & {"customer", "bill_to"}:
-        is_chosen = mapping.has("customer") and mapping.header("customer") in mapping.chosen
-        if not is_chosen and not set(mapping.columns["supplier"]) <= mapping.chosen:
-            raise _Unclear("this lists suppliers, not customers, so it may hold bills to pay")
+    if _is_of_suppliers(mapping):
+        raise _Unclear("this lists suppliers, not customers, so it may hold bills to pay")
     if _may_be_bank_statement(mapping, named):
         raise _Unclear("this looks like a bank statement, which `invoice match` reads")
-    if not mapping.has("number"):
-        is_register = mapping.has("customer", "customer_id") and mapping.has(
-            "due_date", "paid", "balance", "status", "paid_date", "payment_status"
-        )
-        is_register = is_register or (
-            mapping.has("customer")
-            and "invoice" in field_notions(mapping, "issue_date") | field_notions(mapping, "total")
-        )
-        if not is_register or (any(other.has("number") for other in lists) and not mapping.has("due_date")):
-            raise _Unclear("no column is the invoice number, so this may not be an invoice list")
-    elif lists and not _is_like_the_others(mapping, named, lists):
+    if not mapping.has("number") and not _is_unnumbered_list(mapping, lists):
+        raise _Unclear("no column is the invoice number, so this may not be an invoice list")
+    if mapping.has("number") and lists and not _is_like_the_others(mapping, named, lists):
         raise _Unclear("it has numbers and amounts, but they may not be invoices")
     return "invoices"
+
+
+def _is_of_suppliers(mapping: Mapping) -> bool:
+    if not mapping.has("supplier") or (mapping.has("customer") and mapping.header("customer") in mapping.chosen):
+        return False
+    return not (field_notions(mapping, "customer") | field_notions(mapping, "customer_id")) & {"customer", "bill_to"}
+
+
+def _is_unnumbered_list(mapping: Mapping, lists: list[Mapping]) -> bool:
+    """Many people keep only who, when and how much."""
+    if not mapping.has("customer", "customer_id"):
+        return False
+    if mapping.has("due_date") or any(other.table.header == mapping.table.header for other in lists):
+        return True
+    is_of_sales = "customer" in field_notions(mapping, "customer") or "invoice" in field_notions(mapping, "issue_date")
+    tracks_payment = mapping.has("paid", "balance", "status", "paid_date", "payment_status")
+    return not lists and (tracks_payment or (is_of_sales and mapping.has("issue_date") and not mapping.has("quantity")))
 
 
 def _may_be_bank_statement(mapping: Mapping, named: str | None) -> bool:

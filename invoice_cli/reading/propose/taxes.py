@@ -33,6 +33,8 @@ def settle_tax(mapping: Mapping, inquiry: Inquiry) -> None:
             mapping.explained.update(headers)
             if field == "tax":
                 mapping.columns.setdefault("tax_percent", headers[:1])
+    if len(mapping.columns.get("total", ())) > 1:
+        return  # which is the total has to be asked first
     if field_notions(mapping, "total") and mapping.has("tax", "tax_percent") and not mapping.has("base"):
         _settle_amount_before_tax(mapping, inquiry)
     if mapping.amount_field == "base":
