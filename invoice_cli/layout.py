@@ -1,8 +1,8 @@
 """Plain text laid out to a width. A figure is never cut or split across lines."""
 
-import textwrap
+import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from invoice_cli.text import printable
 
@@ -10,6 +10,7 @@ WIDTH = 80
 TIE = "\u2007"  # stands for a space that no line may end at, until the text is laid out
 RULE, BAR = "─", "█"
 _GAP = "  "
+_is_figure = re.compile(r"\d[\d.,\u202f]{3}").search
 NARROWEST_NAME = 15
 
 
@@ -32,10 +33,29 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
     """Lines after the first get the indent."""
     if text_width(text) <= width:
         return [text.replace(TIE, " ")]
-    room = max(1, width * len(text) // text_width(text))  # wide characters take two columns
-    breaks_words = any(len(word) > width and TIE not in word for word in text.split(" "))
-    lines = textwrap.wrap(text, room, subsequent_indent=indent, break_long_words=breaks_words, break_on_hyphens=False)
+    lines = [text[: len(text) - len(text.lstrip(" "))]]
+    for word in _pieces(text, width - len(indent)):
+        joined = f"{lines[-1]} {word}" if lines[-1].strip() else lines[-1] + word
+        if text_width(joined) <= width or not lines[-1].strip():
+            lines[-1] = joined
+        else:
+            lines.append(indent + word)
     return [line.replace(TIE, " ") for line in lines]
+
+
+def _pieces(text: str, width: int) -> Iterator[str]:
+    """The words. One that fits no line is cut up, unless it is a figure."""
+    for word in filter(None, text.split(" ")):
+        if text_width(word) <= width or _is_figure(word):
+            yield word
+            continue
+        piece = ""
+        for character in word:
+            if piece and text_width(piece + character) > width:
+                yield piece
+                piece = ""
+            piece += character
+        yield piece
 
 
 def table_lines(

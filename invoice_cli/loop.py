@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from invoice_cli import prompt
-from invoice_cli.answers.compose import Answer, Findings, by_program, from_words, holds_only_words, reminder_for
+from invoice_cli.answers.compose import Answer, Findings, by_program, from_words, reminder_for, speaks_of_the_books
 from invoice_cli.errors import TurnLimit, Unverified, as_failure
 from invoice_cli.outcome import Observer, Outcome
 from invoice_cli.prompt import Mode
@@ -85,7 +85,7 @@ def _in_words(words: str, question: Question, findings: Findings) -> Answer:
     books = question.open_books()  # books that cannot be read fail the question, even one that needs no call
     if question.mode is Mode.PLAIN:
         return Answer(words, "model")
-    if not findings.to_show() and question.earlier and not holds_only_words(words, findings):
+    if not findings.to_show() and question.earlier and speaks_of_the_books(words, findings):
         # A follow-up answered from memory is held to the same results, as the books now give them.
         findings.recall(_record(question, [dispatch(books, call.tool, call.arguments) for call in question.earlier]))
     if arguments := reminder_for(words, findings):

@@ -63,8 +63,8 @@ def _write_customers(page: Page, result: AgedDebt) -> None:
     has_currencies = len({row.currency for row in owing}) > 1
     for totals in result.totals:
         own = [row for row in owing if row.currency == totals.currency]
-        if own and (has_currencies or result.limit) and totals.currency:
-            table.add_line(f"{layout.RULE * 2} {page.cite(totals, 'currency')}")
+        if own and (has_currencies or result.limit):
+            table.add_line(f"{layout.RULE * 2} {totals.currency or page.word('word.no_currency')}")
         for row in own:
             table.add(row)
         if len(own) > 1 or (own and str(own[0].outstanding) != str(totals.outstanding)):

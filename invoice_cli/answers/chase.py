@@ -22,6 +22,8 @@ def write_chase(page: Page, result: ChaseList) -> None:
     else:
         page.write(page.say("chase.nobody", scope=scope))
     write_cut(page, len(result.customers), result.matched)
+    if result.covered_by_credit:
+        page.write(page.say("chase.covered", list=", ".join(map(layout.one_line, result.covered_by_credit))))
     if result.held:
         page.skip_line()
         page.write(page.say("chase.held"))
@@ -102,7 +104,7 @@ def write_reminder(page: Page, letter: ReminderLetter) -> None:
 def write_interest(page: Page, result: Interest) -> None:
     scope = scope_of(page, result)
     if not result.matched:
-        page.write(page.say("interest.none", scope=scope))
+        page.write(page.say("interest.none" if result.filters.numbers else "interest.none_overdue", scope=scope))
         return
     page.write(page.say("interest.lead", result, scope=scope), page.say("interest.fee", result) if result.fee else "")
     table = Table(page, ["invoice_number", "start", "end", "days", "balance"], [], "balance")

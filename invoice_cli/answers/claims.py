@@ -66,12 +66,15 @@ def prove_clause(clause: list[Token], invoice: InvoiceDetail, vocabulary: Vocabu
         elif not fields:
             raise NotProved(token.text, "nothing that we recognise says what it is")
         proved += [claims.prove(token, field) for field in sorted(fields)]
-    for label in labels:
-        if not any(label in _FIELDS[kind] for kind in figures):
-            claims.prove_state(label, " ".join(token.text for token in clause))
-    if "paid" in labels and figures.keys() == {"date"}:
-        claims.prove_state("paid", figures["date"].text)  # "it was paid on…" says that all of it was
+    for label in _states_claimed(labels, figures):
+        claims.prove_state(label, " ".join(token.text for token in clause))
     return proved
+
+
+def _states_claimed(labels: set[str], figures: dict[str, Token]) -> set[str]:
+    states = {label for label in labels if label == "overdue" or not any(label in _FIELDS[kind] for kind in figures)}
+    says_all_was_paid = "paid" in labels and figures.keys() == {"date"}  # as in "it was paid on…"
+    return states | ({"paid"} if says_all_was_paid else set())
 
 
 def _figures_and_whole(clause: list[Token], vocabulary: Vocabulary) -> tuple[dict[str, Token], Token | None]:
@@ -134,7 +137,7 @@ class _Claims:
 
     def _entries(self, kind: str) -> list[DatedAmount]:
         entries = self._invoice.credits if kind == "credit" else self._invoice.payments or []
-        return [entry for entry in entries if entry.amount.units > 0]
+        return [] if any(entry.amount.units < 0 for entry in entries) else entries  # a payment may have bounced
 
     def _values(self, field: str) -> list[Money | date | int | None]:
         invoice = self._invoice

@@ -14,11 +14,10 @@ from invoice_cli.language.vocabulary import holds_figure, plain, vocabulary_of
 from invoice_cli.text import excerpt, fold
 from invoice_cli.tools import Call
 from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.chase import ChaseList
 from invoice_cli.tools.invoices import GetInvoice, InvoiceDetail, InvoiceList, get_invoice
 from invoice_cli.tools.results import Json
 from invoice_cli.tools.selection import Scoped
-
-_OPENING_WORDS = 8
 
 
 @dataclass
@@ -65,14 +64,17 @@ def by_program(calls: list[Call], remark: str, findings: Findings) -> Answer:
     return Answer(page.text(), "program", page.figures)
 
 
-def holds_only_words(words: str, findings: Findings) -> bool:
-    return not holds_figure(words, vocabulary_of(words, findings.question))
+def speaks_of_the_books(words: str, findings: Findings) -> bool:
+    """As "yes, it is paid" does, and "you are welcome" does not."""
+    vocabulary = vocabulary_of(words, findings.question)
+    has_label = not vocabulary.labels.keys().isdisjoint(re.findall(r"\w+", fold(words)))
+    return has_label or holds_figure(words, vocabulary)
 
 
 def reminder_for(words: str, findings: Findings) -> Json | None:
     """Where a model has written a letter of its own to one customer, the call that writes it properly."""
     vocabulary = vocabulary_of(words, findings.question)
-    if vocabulary.greetings.isdisjoint(re.findall(r"\w+", fold(words))[:_OPENING_WORDS]):
+    if vocabulary.greetings.isdisjoint(re.findall(r"\w+", fold(words))[:1]):
         return None
     results = [call.value for call in findings.to_show()]
     subjects = {("invoice_number", r.invoice_number) for r in results if isinstance(r, InvoiceDetail)}
@@ -104,18 +106,20 @@ def _is_enough(verdict: Verdict, calls: list[Call]) -> bool:
     for listed in (call.value for call in calls if isinstance(call.value, InvoiceList)):
         if listed.truncated or not spoken_of.issuperset(row.invoice_number for row in listed.invoices):
             return False
-    return verdict.states_the_balance()
+    return verdict.states_the_balance() and not any(isinstance(call.value, ChaseList) for call in calls)
 
 
 def _evidence(words: str, calls: list[Call], findings: Findings) -> Evidence:
     """The invoices that were fetched, or that a result lists and the words name."""
     books, written = findings.open_books(), fold(plain(words))
     fetched = {call.value.invoice_number for call in calls if isinstance(call.value, InvoiceDetail)}
-    listed = {getattr(row, "invoice_number", None) for call in calls for row in _rows_in(call.value)}
+    lists = [call.value for call in calls if isinstance(call.value, InvoiceList | ChaseList)]  # these are of today
+    listed = {getattr(row, "invoice_number", None) for row in _rows_in(lists)}
     numbers = fetched | {number for number in listed if number and fold(number) in written}
     return Evidence(
         invoices={number: get_invoice(books, GetInvoice(number)) for number in sorted(numbers)},
         customers={name for name in books.ledger.customers if fold(name) in written},
+        all_customers=books.ledger.customers,
         topic=findings.topic or _invoice_asked_about(findings.question, fetched),
     )
 

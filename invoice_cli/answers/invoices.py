@@ -107,33 +107,39 @@ def _measure(result: InvoiceList) -> str:
         return of_states
     if any(getattr(filters, name) is not UNSET for name in _ABOUT_BALANCES):
         return "outstanding"
-    by_total = "total" in result.sort or filters.min_total or filters.max_total or filters.issued
+    is_unfiltered = not filters.customer and not filters.numbers
+    by_total = is_unfiltered or "total" in result.sort or filters.min_total or filters.max_total or filters.issued
     return "invoiced" if by_total or not any(row.outstanding for row in result.invoices) else "outstanding"
 
 
 def _table(page: Page, result: InvoiceList, measure: str) -> Table:
     rows, filters = result.invoices, result.filters
-    names = ["customer"] if not filters.customer and any(row.customer for row in rows) else []
-    by_total = "total" in result.sort or filters.min_total or filters.max_total
     if measure == "outstanding":
-        has_mixed_states = not all(row.outstanding for row in rows)
-        day = "issue_date" if result.sort in ("oldest", "newest") else "due_date"
-        columns, amount = [day, *(["total"] if by_total else [])], "outstanding"
-        has_part_payments = any(row.paid or row.credited for row in rows)
-        extras = [*(["status"] if has_mixed_states else []), "days_overdue", "overdue", "chasing"]
-        extras += ["total"] if has_part_payments else []
+        columns, amount, extras = _about_balances(result)
     elif measure == "collected":
         columns, amount, extras = ["last_payment_date"], "collected", ["outstanding"]
     else:
-        amount = measure if measure in ("written_off", "overpaid", "unapplied_credit") else "total"
-        if len(filters.state or ()) > 1:
-            amount = "total"
-        columns, extras = ["issue_date"], ["status", "outstanding", "last_payment_date"]
+        is_own_field = measure in ("written_off", "overpaid", "unapplied_credit") and len(filters.state or ()) == 1
+        columns, amount = ["issue_date", "status"], measure if is_own_field else "total"
+        extras = ["outstanding", "last_payment_date"]
+    columns = columns if filters.customer else ["customer", *columns]
     columns = [name for name in columns if any(getattr(row, name) for row in rows)]
-    table = Table(page, ["invoice_number", *names, *columns, amount], extras, amount, name_column="customer")
+    table = Table(page, ["invoice_number", *columns, amount], extras, amount, name_column="customer")
     for row in rows:
         table.add(row)
     return table
+
+
+def _about_balances(result: InvoiceList) -> tuple[list[str], str, list[str]]:
+    """The columns before the amount, the amount, and the extra columns."""
+    rows, filters = result.invoices, result.filters
+    columns = ["issue_date" if result.sort in ("oldest", "newest") else "due_date"]
+    if not all(row.outstanding for row in rows):
+        return [*columns, "status"], "outstanding", ["total", "days_overdue", "chasing"]
+    if "total" in result.sort or filters.min_total or filters.max_total:
+        columns.append("total")
+    has_part_payments = any(row.paid or row.credited for row in rows)
+    return columns, "outstanding", ["days_overdue", "overdue", "chasing", *(["total"] if has_part_payments else [])]
 
 
 def _write_totals(page: Page, result: InvoiceList, measure: str) -> None:

@@ -5,17 +5,19 @@ figure proved. Nothing passes because it was not noticed.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from invoice_cli.answers.claims import CURRENCY_WORDS, NotProved, prove_clause
 from invoice_cli.answers.figure import Figure, Unproved
 from invoice_cli.answers.tokens import Scanner, Token
 from invoice_cli.language.vocabulary import Vocabulary, holds_figure
-from invoice_cli.text import excerpt
+from invoice_cli.text import excerpt, fold, words
 from invoice_cli.tools.invoices import InvoiceDetail
 
+_TO = {"to", "a", "an", "au", "al"}
+_OWES = {"owes", "debe", "adeuda", "doit", "schuldet", "deve"}
 _LONGEST_TEXT = 4_000
 _PADDED_ENDING = re.compile(r"(?<!\d)0\d{2,}$")
 
@@ -25,6 +27,10 @@ class Evidence:
     invoices: dict[str, InvoiceDetail] = field(default_factory=dict)
     customers: set[str] = field(default_factory=set)
     topic: str | None = None  # the one invoice that the question is about
+    all_customers: Sequence[str] = ()
+
+    def is_in_a_name(self, word: str) -> bool:
+        return any(word in words(name) for name in self.all_customers)
 
 
 @dataclass
@@ -47,11 +53,22 @@ def judge(text: str, evidence: Evidence, vocabulary: Vocabulary) -> Verdict:
     tokens = Scanner(vocabulary, _spellings(evidence), list(evidence.customers), currencies).scan(text)
     unnamed = " ".join("x" if _is_a_name(token, tokens) else token.text for token in tokens)
     try:
+        _refuse_strangers(tokens, evidence, vocabulary)
         if holds_figure(unnamed, vocabulary) or _says_how_an_invoice_stands(tokens, vocabulary):
             return Verdict(list(dict.fromkeys(_prove(tokens, evidence, vocabulary))))
         return Verdict(list(_invoice_numbers(tokens, evidence)))
     except NotProved as failure:
         return Verdict(unproved=failure.unproved)
+
+
+def _refuse_strangers(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> None:
+    """Even with no figure, whoever is said to owe must be a customer."""
+    for index, token in enumerate(tokens):
+        if fold(token.text) in _OWES:
+            name = takewhile(lambda word: word.kind == "other" and word.text[0].isupper(), reversed(tokens[:index]))
+            for word in name:
+                if word.meaning not in vocabulary.common and not evidence.is_in_a_name(word.meaning):
+                    raise NotProved(word.text, "no customer has that name")
 
 
 def _spellings(evidence: Evidence) -> dict[str, str]:
@@ -96,6 +113,7 @@ def _prove(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> I
     topic = evidence.topic
     for sentence in _split(tokens, "sentence_end"):
         topic = _subject(sentence, topic, evidence)
+        _refuse_loose_wording(sentence)
         named = list(_invoice_numbers(sentence, evidence))
         proved = [
             figure
@@ -104,6 +122,22 @@ def _prove(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> I
         ]
         written = [token.text for token in sentence]
         yield from sorted(named + proved, key=lambda figure: written.index(figure.text))
+
+
+def _refuse_loose_wording(sentence: list[Token]) -> None:
+    """Sentences whose every figure can be right while the whole says something else."""
+    text = excerpt(" ".join(token.text for token in sentence))
+    if any(later.kind == "customer" and earlier.meaning in _TO for earlier, later in pairwise(sentence)):
+        raise NotProved(text, "it is not clear who owes whom")
+    kinds = [{token.kind for token in clause} for clause in _split(sentence, "clause_end")]
+    if any("amount" in clause for clause in kinds) and any(
+        "label" in clause and not clause & {"amount", "date", "days", "invoice"} for clause in kinds
+    ):
+        raise NotProved(text, "a label stands apart from the amount that it may describe")
+    for clause in _split(sentence, "clause_end"):
+        labels = {token.meaning for token in clause if token.kind == "label"}
+        if "total" in labels and len(labels) > 1 and not any("invoice" in other for other in kinds):
+            raise NotProved(text, "a total that names no invoice may be of several")
 
 
 def _subject(sentence: list[Token], topic: str | None, evidence: Evidence) -> str:

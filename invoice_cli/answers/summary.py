@@ -51,7 +51,7 @@ def write_summary(page: Page, result: Summary) -> None:
 
 
 def _scope(page: Page, result: Summary, *, names_customer: bool = False) -> str:
-    return scope_of(page, result, is_balance=result.measure in _BALANCES, names_customer=names_customer)
+    return scope_of(page, result, is_balance=result.measure in (*_BALANCES, "dso"), names_customer=names_customer)
 
 
 def _beside(result: Summary) -> list[str]:
@@ -171,7 +171,9 @@ def _group_title(page: Page, result: Summary, group_by: str) -> str:
         by += f" {page.word(f'by.{result.grouped_on}')}"
     if result.sort:
         by += page.word("word.comma") + page.word("order.lowest" if result.lowest_first else "order.highest")
-    return page.say("summary.title", measure=f"{page.label(result.measure)} {by}", scope=_scope(page, result))
+    return page.say(
+        "summary.title", measure=f"{page.label(result.sort or result.measure)} {by}", scope=_scope(page, result)
+    )
 
 
 def _leader(page: Page, result: Summary, rows: list[TotalsRow | CashRow], name: str) -> str:

@@ -85,7 +85,7 @@ def _patterns(vocabulary: Vocabulary, names: list[str], currencies: set[str]) ->
     currency = rf"{_SIGN}|(?:{_either(currencies)})(?![a-z])"
     with_letters = [name for name in names if not name.isdigit()]
     sources = [
-        ("space", r"[ \t*]+|(?<![^\n])- (?!\d)"),
+        ("space", r"[ \t*]+|(?<=:)\n|(?<![^\n])- (?!\d)"),
         ("name", rf"(?:{_either(with_letters)}){_END}"),
         ("date", rf"(?P<year>\d{{4}})-(?P<month>\d\d)-(?P<day>\d\d){_END}"),
         ("date", rf"(?P<day>\d\d?)(?P<mark>[./])(?P<month>\d\d?)(?P=mark)(?P<year>\d{{4}}){_END}"),

@@ -23,7 +23,7 @@ class Language:
         group, decimal = numbers.get_group_symbol(self.locale), numbers.get_decimal_symbol(self.locale)
         self._marks = str.maketrans({usual: own for usual, own in ((",", group), (".", decimal)) if usual != own})
         self._percent = self.locale.percent_formats[None].suffix[0]
-        self._date = cache(lambda day, style: dates.format_date(day, style, locale=self.locale))
+        self._date = cache(self._format_date)
 
     def phrase(self, key: str, count: object = None) -> str:
         """`key` is `section.name`. A phrase that is a pair has a form for one and a form for several."""
@@ -53,7 +53,11 @@ class Language:
         return f"{self.number(whole)} {self.phrase(f'unit.{unit}', count)}"
 
     def date(self, day: dt.date, *, short: bool = False) -> str:
-        return str(self._date(day, self._phrases["short_date"] if short else "long"))
+        return self._date(day, short)
+
+    def _format_date(self, day: dt.date, short: bool) -> str:
+        text = dates.format_date(day, self._phrases["short_date"] if short else "long", locale=self.locale)
+        return text if short or day.day > 1 else text.replace("1", self._phrases["first_of_month"], 1)
 
     def period(self, period: Period, *, short: bool = False) -> str:
         if unit := unit_of(period):

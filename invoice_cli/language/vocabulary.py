@@ -55,7 +55,7 @@ def vocabularies() -> dict[str, Vocabulary]:
 def vocabulary_of(*texts: str) -> Vocabulary:
     """Of the language that the first telling text is in; English if none tells."""
     for text in texts:
-        used = words(text[:2000])
+        used = words(re.sub(r"\S*\d\S*", "", text[:2000]))  # the A of A-1 is no article
         scores = {code: sum(word in own.common for word in used) for code, own in vocabularies().items()}
         first, second = sorted(scores.values(), reverse=True)[:2]
         if first > second or (first and text is texts[-1]):

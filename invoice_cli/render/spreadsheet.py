@@ -17,6 +17,7 @@ _is_formula = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[-=+@＝＋－＠]|\t)").ma
 _CAVEATS = {
     "undecided_count": "may match, but the books cannot tell",
     "dated_after_today_count": "dated after today, and not counted",
+    "held_count": "held back",
     "left_out_count": "left out in reading the books",
 }
 
@@ -34,12 +35,12 @@ def write_result(result: Row) -> None:
 
 
 def _header(kind: type[Row], rows: list[Json]) -> list[str]:
-    """In the order of the row's own fields. With no rows, those that every row would have."""
+    """In the order of the row's own fields. One that does not always apply is there only if some row has it."""
     present = dict.fromkeys(name for shape in dict.fromkeys(map(tuple, rows)) for name in shape)
     declared = [
         field.encode_name
         for field in msgspec.structs.fields(kind)
-        if field.encode_name in present or (not rows and field.default is not msgspec.UNSET)
+        if field.encode_name in present or field.default is not msgspec.UNSET
     ]
     return [*declared, *present]
 

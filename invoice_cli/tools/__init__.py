@@ -131,5 +131,5 @@ def _validate(tool: AnyTool, arguments: Any) -> Arguments:
     try:
         return msgspec.convert(arguments, tool.arguments)
     except ValueError as error:
-        problem = str(error).replace("Invalid decimal string", "Write the amount as 1000.00")
+        problem = str(error).replace("Invalid decimal string", "Write a plain number, such as 8 or 1000.00,")
         raise MalformedCall("invalid_arguments", excerpt(problem.replace("- at `$.", "for `"), 300)) from None

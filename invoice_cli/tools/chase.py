@@ -76,6 +76,7 @@ class ChaseList(Scoped, kw_only=True):
     truncated: bool
     totals: list[ChaseTotals]
     customers: list[Debtor]
+    covered_by_credit: list[str]  # customers who are late, but have nothing left to chase
     held_count: int
     held: list[Held]
 
@@ -106,6 +107,7 @@ def chase_list(chosen: Selection, most: int | None, most_invoices: int | None) -
         truncated=most is not None and max(len(owing), len(held)) > most,
         totals=_totals(books, owing),
         customers=[_debtor(books, debt, habits[debt.customer], most_invoices) for debt in owing[:most]],
+        covered_by_credit=[debt.customer or "" for debt in found if debt.overdue and not debt.to_chase][:most],
         held_count=len(held),
         held=[_held(position, reason) for position, reason in held[:most]],
     )

@@ -21,6 +21,8 @@ STATE_FIELDS = {
     "credit_note": "unapplied_credit",
     "paid": "invoiced",
 }
+# These are not among the invoices that `count` counts.
+COUNTED_APART = {"draft": "draft_count", "void": "void_count", "credit_note": "unapplied_credit"}
 
 
 def field_of(measure: str, *, has_paid_period: bool) -> str:

@@ -98,13 +98,13 @@ def _debts(books: OpenBooks, args: Reminder) -> list[Debt]:
     chosen = select(books, Filters(customer=args.customer or invoice.customer))
     if args.customer and chosen.scope.customer != invoice.customer:
         raise ToolError("invalid_arguments", "That invoice is another customer's.")
-    chosen.positions = [
-        position
-        for position in chosen.positions
-        if position.invoice is invoice
-        or (invoice.customer and position.state == "credit_note" and position.invoice.currency == invoice.currency)
-    ]
-    return debts_in(chosen)
+    whole = [debt for debt in debts_in(chosen) if debt.currency == invoice.currency]
+    chosen.positions = [position for position in chosen.positions if position.invoice is invoice]
+    own = debts_in(chosen)
+    # Credit goes to their other late invoices first. If some is left over, only the whole account gives a true total.
+    if invoice.customer and own and own[0].overdue and whole[0].to_chase < own[0].overdue_amount:
+        return whole
+    return own
 
 
 def _nothing_to_chase(found: list[Debt]) -> ToolError:

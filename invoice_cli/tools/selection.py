@@ -98,12 +98,23 @@ class Selection:
             if currency in matches or currency in credit:
                 yield currency, matches[currency], credit[currency]
 
+    def _count_dated_later(self) -> int:
+        """Of the customer, if there is one. Other filters cannot be put to what has not happened yet."""
+        invoices, current, customer = self.books.ledger.invoices, self.books.positions(), self.scope.customer
+        if len(invoices) == len(current):
+            return 0
+        if numbers := self.scope.numbers:
+            return len(numbers) - sum(position.invoice.invoice_number in numbers for position in current)
+        if customer:
+            return sum(i.customer == customer for i in invoices) - sum(p.invoice.customer == customer for p in current)
+        return len(invoices) - len(current)
+
     def context(self) -> Context:
         ledger = self.books.ledger
         return Context(
             filters=self.scope,
             as_of=self.as_of,
-            dated_after_today_count=len(ledger.invoices) - len(self.books.positions()) or UNSET,
+            dated_after_today_count=self._count_dated_later() or UNSET,
             undecided_count=len(self.undecided) or UNSET,
             left_out_count=len(ledger.reading.left_out) or UNSET,
         )

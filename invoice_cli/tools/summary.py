@@ -15,7 +15,7 @@ from invoice_cli.tools.comparison import Change, change_between
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.grouping import CashRow, GroupBy, Grouping
 from invoice_cli.tools.lookup import require
-from invoice_cli.tools.measures import Measure, Ranking, field_for_states, field_of
+from invoice_cli.tools.measures import COUNTED_APART, Measure, Ranking, field_for_states, field_of
 from invoice_cli.tools.results import Json, Row, ToolError
 from invoice_cli.tools.selection import Scoped, Selection, Span
 from invoice_cli.tools.totals import TotalsRow, add_cash, totals_row
@@ -99,6 +99,8 @@ def summarize(books: OpenBooks, args: Summarize) -> Summary:
 
 def _measure(args: Summarize) -> str:
     """Where none is named, the one that the filters and groups suggest."""
+    if args.measure == "count" and args.state and set(args.state) <= COUNTED_APART.keys():
+        return COUNTED_APART[args.state[0]]
     if named := args.measure or args.sort:
         return field_of(named, has_paid_period=bool(args.paid))
     if args.group_by in ("tax_rate", "state"):

@@ -99,7 +99,7 @@ def test_each_language_has_every_phrase_with_the_same_blanks(code):
         ("get_invoice 42", "en", "999.00 EUR remains on FAC-2026-0042 (Acme Corp), due on 15 September 2026 and 108"),
         ("get_invoice 42", "de", "Auf FAC-2026-0042 (Acme Corp) sind noch 999,00 EUR offen, fällig am 15. September"),
         ("get_invoice 88", "es", "La FAC-2026-0088 (Hostal García) está cobrada: no queda nada."),
-        ("summarize customer=Acme", "fr", "Acme Corp doit 5 807,00 EUR sur 3 factures (au 1 janvier 2027)."),
+        ("summarize customer=Acme", "fr", "Acme Corp doit 5 807,00 EUR sur 3 factures (au 1er janvier 2027)."),
         ("summarize group_by=customer", "it", "Acme Corp deve di più in EUR: 5.807,00 EUR."),
         ("summarize group_by=customer rank=lowest", "pt", "Panadería El Trigal é quem menos deve em EUR: 399,30"),
         ("summarize paid=last_month currency=USD", "en", "Received (in USD; payments in December 2026): 1,450.00 USD"),
@@ -110,6 +110,8 @@ def test_each_language_has_every_phrase_with_the_same_blanks(code):
         ),
         ("summarize measure=invoiced issued=2019", "en", "Invoiced (issued in 2019): nothing."),
         ("list_invoices min_days_overdue=200", "en", "No invoice matches (at least 200 days overdue; as of 1 January"),
+        ("summarize measure=count state=draft", "en", "Drafts (drafts; all time; as of 1 January 2027): 2 (in EUR)"),
+        ("late_interest Studio rate=8", "en", "No invoice is known to be overdue"),
         ("get_invoice FAC-2026-9999", "en", "No single invoice has the number FAC-2026-9999."),
     ],
 )
@@ -153,3 +155,11 @@ def test_a_narrow_terminal_cuts_no_amount(invoice, file, monkeypatch, width, wor
     assert {figure.strip(".,():") for figure in re.findall(r"\S*\d{3}\S*", out)} - {"2026", "2027", "100.00%"} == {
         "1,234,567,890,123.45"
     }
+
+
+@pytest.mark.parametrize("name", ["株式会社" * 20, "x" * 150, "Long Name " * 15])
+@pytest.mark.parametrize("words", ["get_invoice A-1", "list_invoices", "aging", "chase answer_in=de", "reminder A-1"])
+def test_any_name_fits(invoice, file, name, words):
+    record = {"total_cents": 123456789, "paid_cents": 0, "customer": name, "due_date": "2026-12-01"}
+    out = invoice(*words.split(), "--data", file({"A-1": record, "A-2": record | {"customer": "B"}})).out
+    assert 0 < max(map(layout.text_width, out.splitlines())) <= 80

@@ -110,6 +110,13 @@ def test_other_true_or_figure_free_words_come_with_the_account(words):
         "999.00 remains.",
         "999.00 EUR.",
         "9\u200b99.0９ EUR remains.",
+        "The total owed is 999.00 EUR.",
+        "The total is 1,499.00 EUR, which is outstanding.",
+        "Amount outstanding on FAC-2026-0042:\n1,499.00 EUR total",
+        "999.00 EUR is owed to Acme Corp on FAC-2026-0042.",
+        "Globex Ltd owes you the most.",
+        "Es sind zweieinhalbtausend Euro offen.",
+        "Il reste une centaine d'euros.",
         "It is due in 108 days.",
         "It is due on 2026-09-20.",
         "It is due on 15 September 2025.",
@@ -194,3 +201,19 @@ def test_an_amount_is_proved_until_a_digit_changes(locale, currency, units, plac
 def test_a_stray_digit_never_reaches_the_user(pieces):
     words = "".join([*pieces, " 7 EUR"])
     assert fate(words, QUESTION) == "replaced"
+
+
+def test_todays_balance_proves_nothing_of_another_day():
+    earlier = [("statement", {"customer": "Acme", "period": "..2026-09-01"})]
+    assert fate("999.00 EUR was outstanding on FAC-2026-0042.", "And in August?", earlier) == "replaced"
+
+
+def test_a_bounced_payment_and_a_date_still_to_come_are_not_proved():
+    bounced = (Entry(900, date(2026, 7, 1)), Entry(-900, date(2026, 7, 5)))
+    books = books_with(Invoice(900, "A-1", paid_cents=0, currency="EUR", due_date=date(2027, 2, 1), payments=bounced))
+    for words in ("9.00 EUR was paid on 1 July 2026.", "A-1 fell due on 1 February 2027."):
+        assert fate(words, "A-1?", books=books) == "replaced"
+
+
+def test_an_invoice_number_does_not_choose_the_language():
+    assert "remains on A-1" in answer_to("Hm.", "A-1?", books=books_with(Invoice(5, "A-1", paid_cents=0))).text

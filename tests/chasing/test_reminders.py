@@ -20,7 +20,7 @@ def test_a_letter_lists_what_is_late_and_nothing_else(tool):
     assert letter["subject"] == "Payment reminder: invoice A-1"
     for line in (
         "- A-1, due 20 December 2026: 600.00 EUR (of 1,000.00 EUR)",
-        "- Less your credit AC-1: -150.00 EUR",
+        "- Your credit AC-1: -150.00 EUR",
         "Total to pay: 450.00 EUR",
         "by 11 January 2027",
     ):
@@ -113,3 +113,17 @@ def test_a_slip_in_the_letter_settings_is_named(invoice, file):
     file('version = 1\n[letters]\nsignatur = "x"', "invoice.toml")
     ran = invoice("remind")
     assert ran.code == 2 and "signatur" in ran.err
+
+
+def test_credit_is_not_deducted_from_each_invoice_in_turn(tool):
+    def totals(credit):
+        store = {"X-1": record("Ann", 1000, "2026-12-01"), "X-2": record("Ann", 200, "2026-12-05")}
+        store["C-1"] = record("Ann", credit, None, type="credit_note")
+        return [tool(f"reminder {number}", store)["totals"][0]["to_chase"] for number in ("X-1", "X-2")]
+
+    assert (totals(100), totals(300)) == (["10.00", "2.00"], ["9.00", "2.00"])
+
+
+def test_a_debt_with_no_customer_is_named(invoice, file):
+    ran = invoice("remind", "--data", file("No,Client,Due Date,Total,Paid\nN-1,,2026-01-01,9,0\nN-2,A,2026-01-01,5,5"))
+    assert "No draft was written" in ran.out and "No draft for N-1" in ran.err

@@ -57,7 +57,7 @@ def remind(
         write_files(folder, drafts)
         _list_drafts(books, letters, list(drafts), folder)
     else:
-        screen.show("There is nobody to chase, so no draft was written.")
+        screen.show("No draft was written: there is no named customer to chase.")
     _tell_what_was_left(books, found, letters)
     return 0
 
