@@ -63,7 +63,7 @@ def in_one_sum(payment: Payment, deposits: list[Clues], statement_start: date) -
         if total == payment.unclaimed and count > 1:
             return eligible[:count]
     equal = [clues for clues in eligible if clues.entry.amount == payment.unclaimed]
-    if payment.date is None and len(equal) == 1 and _may_be_next_instalment(payment, statement_start):
+    if payment.date is None and len(equal) == 1 and _may_be_next_instalment(equal[0], payment, statement_start):
         return []
     last = [one for one in eligible if one.entry.date == payment.date and one.entry.amount < payment.unclaimed]
     return (equal or last)[:1]
@@ -142,9 +142,11 @@ def _on_hinted_invoices(clues: Clues, amount: int) -> list[Payment]:
     return _adding_up(amount, payments)
 
 
-def _may_be_next_instalment(payment: Payment, statement_start: date) -> bool:
+def _may_be_next_instalment(clues: Clues, payment: Payment, statement_start: date) -> bool:
     """What is left is a multiple of what was paid, and that may have come before the statement starts."""
     receivable = payment.receivable
+    if any(other.date and other.date >= clues.entry.date for other in receivable.payments):
+        return False  # the books have got past this deposit's day
     left = receivable.balance + receivable.allocated
     return receivable.balance > 0 and left % payment.unclaimed == 0 and receivable.is_issued_by(statement_start)
 

@@ -1,11 +1,12 @@
 import csv
+import re
 
 import pytest
 
 from invoice_cli.cli.bank import deposits_seen
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.layout import text_width
-from tests.conftest import pick
+from tests.conftest import ROOT, pick
 
 STATEMENT = """Date,Payer,Reference,Amount,Currency
 2026-12-14,ACME CORP,fac20260042,999.00,EUR
@@ -61,6 +62,12 @@ def test_the_table_fits_and_keeps_figures_whole(invoice, file):
     out = invoice("match", file("Date,Payer,Reference,Amount\n" + rows, "bank.csv"), "--data", file(books)).out
     assert max(map(text_width, out.splitlines())) <= 80
     assert all(number in out for number in numbers) and out.count("1,234,567,890.12 EUR") == 3
+
+
+def test_the_manuals_example(invoice, file):
+    page = (ROOT / "docs/matching.md").read_text(encoding="utf-8")
+    written, shown = re.findall(r"```(?:csv|text)\n(.*?)```", page, re.DOTALL)
+    assert invoice("match", file(written, "statement.csv"), "--data", ROOT / "data/invoices.csv").out == shown
 
 
 def test_a_statement_with_no_money_in(invoice, file):

@@ -178,6 +178,7 @@ def test_equal_deposits_that_something_tells_apart_all_count(read):
         (PLAIN.replace("1250.50", "1.250"), "--decimal comma"),
         (PLAIN.replace("1250.50", "n/a"), "row 2: 'n/a' under 'Amount' is not an amount"),
         (PLAIN.replace("2026-10-15", ""), "an amount but no date"),
+        (PLAIN.replace("2026-10-15", "9999-12-31"), "dated 9999-12-31"),
         (PLAIN.replace("Amount", "Kwota"), '--bank-column "amount=Kwota"'),
         ("Date,Memo,Amount,Status\n2026-10-15,A,5,Thinking\n", "does not say whether the money has arrived"),
         ("Date,Memo,Amount,Type\n2026-10-15,A,5,Debit\n2026-10-15,A,5,Other\n", "neither money in nor money out"),

@@ -13,6 +13,7 @@ from invoice_cli.reading.formats import read_bytes
 from invoice_cli.text import decode
 
 _OPENING_BYTES = 4096
+_YEARS = range(1900, 2200)
 _OFX = re.compile(rb"OFXHEADER|<OFX>", re.IGNORECASE)
 _XML = re.compile(rb"\W*<")
 _MT940 = re.compile(rb"(?:^|[\r\n]|\{4:)\W*:20:.*[\r\n]:(?:25|60F|61):", re.DOTALL)
@@ -24,7 +25,7 @@ def read_statements(paths: Sequence[Path], settings: StatementSettings) -> list[
     doubts: list[Doubt] = []
     for path in paths:
         try:
-            statements += _read_file(path, settings)
+            statements += map(_with_sound_dates, _read_file(path, settings))
         except Doubts as error:
             doubts += error.doubts
         except DataError as error:
@@ -52,6 +53,13 @@ def _read_file(path: Path, settings: StatementSettings) -> list[Statement]:
     from invoice_cli.reading.bank.tables import read_tables
 
     return [Statement("table", entries) for entries in read_tables(raw, str(path), settings)]
+
+
+def _with_sound_dates(statement: Statement) -> Statement:
+    for entry in statement.entries:
+        if entry.date.year not in _YEARS:
+            raise DataError(f"an entry is dated {entry.date}, which no bank has booked.", "Export it again.")
+    return statement
 
 
 def _as_text(raw: bytes) -> str:
