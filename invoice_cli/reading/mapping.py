@@ -99,6 +99,11 @@ class Mapping:
         cells = (self.table.column(header).cells[row] for header in self.columns.get(name, ()))
         return next(filter(None, cells), "")
 
+    def assign(self, name: str, header: str) -> None:
+        """Makes this the field's one column, whatever field it had."""
+        self.columns = {other: headers for other, headers in self.columns.items() if headers != [header]}
+        self.columns[name] = [header]
+
     def unmapped(self) -> list[Column]:
         used = {header for headers in self.columns.values() for header in headers}
         return [column for column in self.table.columns if column.header not in used]

@@ -86,7 +86,11 @@ def _settle_rival_totals(mapping: Mapping) -> None:
     has_parts = mapping.has("tax", "tax_percent", "quantity") or any(
         "price_part" in notions(h) for h in mapping.table.header
     )
-    if len(named) == 1 and (has_parts or all(_in_proportion(values[named[0]], values[h]) for h in headers)):
+    if len(named) == 1 and (
+        has_parts
+        or "including" in notions(named[0])
+        or all(_in_proportion(values[named[0]], values[h]) for h in headers)
+    ):
         _choose_total(mapping, named[0])
     elif len(proved := [header for header in headers if _is_what_gets_paid(mapping, values[header])]) == 1:
         _choose_total(mapping, proved[0])

@@ -108,6 +108,7 @@ def correct_by_values(mapping: Mapping) -> None:
             if actual != field:
                 _move(mapping, header, field, actual)
     _take_unnamed_currency(mapping)
+    _take_unnamed_clearing(mapping)
     if mapping.has("customer"):
         people = [column.header for column in mapping.unmapped() if notions(column.header) - {"name"} == {"contact"}]
         if people:
@@ -139,6 +140,8 @@ def _field_by_values(mapping: Mapping, field: str, column: Column) -> str | None
         return _what_a_date_holds(mapping, field, column)
     if field in AMOUNT_FIELDS:
         return _what_an_amount_holds(field, column)
+    if field == "terms" and all_cells(column, is_date):
+        return "due_date"
     return field if _suits(field, column) else None
 
 
@@ -254,9 +257,22 @@ def _take_unnamed_currency(mapping: Mapping) -> None:
         return cell in COMMON_CURRENCIES or cell in ("$", "€", "£", "¥")
 
     for column in mapping.unmapped():
+        if notions(column.header) & {"topic", "measure"} and "currency" not in notions(column.header):
+            continue
         test = is_currency if "currency" in notions(column.header) else is_common
         if not mapping.has("currency") and column.header not in mapping.chosen and all_cells(column, test):
             mapping.columns["currency"] = [column.header]
+
+
+def _take_unnamed_clearing(mapping: Mapping) -> None:
+    """Where a column about the payment says Cleared of some, its other words have to be understood too."""
+    for column in mapping.unmapped():
+        named = notions(column.header)
+        is_about_payment = named & {"payment", "cheque", "bank", "debit"} and not named & {"measure", "deposit", "type"}
+        if is_about_payment and column.header not in mapping.chosen and mapping.has("paid"):
+            words = {status_word(cell) for cell in column.values if not is_amount(cell)}
+            if words & {"cleared", "paid", "yes"} and None in words:
+                mapping.columns.setdefault("clearing", [column.header])
 
 
 def ask_about_rivals(mapping: Mapping, inquiry: Inquiry) -> None:

@@ -25,8 +25,9 @@ from invoice_cli.reading.propose.impressions import (
     sizes,
     status_word,
 )
+from invoice_cli.reading.propose.kinds import SIDES, is_debit_or_credit
 from invoice_cli.reading.propose.remarks import judge_numbers, judge_remarks
-from invoice_cli.reading.propose.vocabulary import key, read_header
+from invoice_cli.reading.propose.vocabulary import read_header
 
 # Notions in a header. With one of the first two sets it bears on what is owed, unless it also has one of the third.
 _SETTLING = {"paid", "payment", "received", "balance", "deposit", "credit", "credit_note", "deduction", "withholding"}
@@ -101,8 +102,8 @@ def _may_hold(mapping: Mapping, column: Column) -> Fields:
         return _as_dates(mapping, column)
     if all_cells(column, lambda cell: str(cell).isupper() and is_currency(cell)):
         return _as_currencies(mapping, column)
-    if len(column.values) > 1 and all_cells(column, lambda cell: key(str(cell)) in ("dr", "cr", "d", "c")):
-        return () if notions(column.header) & {"measure", "topic"} else ("type",)
+    if is_debit_or_credit(column):
+        return _as_sides(column)
     if "%" in column.text or "rate" in notions(column.header):
         return _as_shares(mapping, column)
     return _as_amounts(mapping, column) if any(map(size, column.values)) else ()
@@ -165,6 +166,12 @@ def _as_currencies(mapping: Mapping, column: Column) -> Fields:
     return ("currency",) if mapping.has("paid", "balance") else ()
 
 
+def _as_sides(column: Column) -> Fields:
+    has_credits = any(SIDES[str(cell).lower()] == "credit_note" for cell in column.values)
+    is_of_something_else = notions(column.header) & {"measure", "topic", "payment", "terms", "type"}
+    return ("type",) if has_credits and column.values != ["-"] and not is_of_something_else else ()
+
+
 def _as_shares(mapping: Mapping, column: Column) -> Fields:
     is_share_paid = "paid" in notions(column.header) and bears_on_balance(column.header)
     return _NO_FIELD if is_share_paid and not mapping.has("paid", "balance") else ()
@@ -175,7 +182,8 @@ def _as_amounts(mapping: Mapping, column: Column) -> Fields:
     if named & (_DESCRIBING | {"date"}) and not (bears_on_balance(column.header) and "date" not in named):
         return ()
     if mapping.role not in ("invoices", "credits"):
-        return _NO_FIELD if named & (_UNDOING | {"credit", "credit_note", "deduction", "withholding"}) else ()
+        may_close_a_gap = {"credit", "credit_note", "deduction", "withholding", "price_part", "write_off"}
+        return ("credited",) if named & may_close_a_gap else _NO_FIELD if named & _UNDOING else ()
     if (mapping.has("balance") and all(mapping.column("balance").cells)) or _repeats_a_figure(mapping, column):
         return ()
     rows = zip(sizes(mapping, column), size_rows(mapping, mapping.amount_field or "", "paid"), strict=True)

@@ -9,12 +9,14 @@ from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.arithmetic import settle_amounts
 from invoice_cli.reading.propose.columns import ask_about_rivals, correct_by_values, name_columns
+from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers
-from invoice_cli.reading.propose.meanings import read_kinds, read_statuses
 from invoice_cli.reading.propose.notations import settle_currency, settle_date_orders, settle_decimals
 from invoice_cli.reading.propose.pages import require_all_pages
-from invoice_cli.reading.propose.roles import assign_roles, fit_columns_to_role
+from invoice_cli.reading.propose.role_columns import fit_columns_to_role
+from invoice_cli.reading.propose.roles import assign_roles
 from invoice_cli.reading.propose.rows import keep_records
+from invoice_cli.reading.propose.statuses import read_statuses
 from invoice_cli.reading.propose.store_fields import judge_own_fields
 from invoice_cli.reading.propose.vocabulary import key
 

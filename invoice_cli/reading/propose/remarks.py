@@ -7,7 +7,7 @@ from invoice_cli.reading.formats.table import Cell, Column
 from invoice_cli.reading.inquiry import Inquiry, rows_text
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import field_sizes, notions, settled_rows
-from invoice_cli.reading.propose.meanings import first_clause, status_meanings
+from invoice_cli.reading.propose.status_phrases import first_clause, status_meanings
 from invoice_cli.reading.propose.vocabulary import key, meanings
 from invoice_cli.text import words
 
@@ -15,7 +15,7 @@ from invoice_cli.text import words
 _TELLING = {
     meaning: meaning for meaning in ("paid", "partial", "void", "draft", "uncollectible", "bounced", "credited")
 }
-_TELLING |= {"reversed": "void", "paid_or_void": "void"}
+_TELLING |= {"returned": "bounced", "reversed": "void", "paid_or_void": "void"}
 _NEVER_OF_THE_INVOICE = {"measure", "cost", "deposit", "email", "phone", "address", "name", "id"}
 _LONGEST_CLAUSE = 50
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")

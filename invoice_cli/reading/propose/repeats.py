@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from invoice_cli.reading.doubts import answer, column_choice, examples
@@ -49,11 +50,9 @@ def propose_repeats(rows: Rows, inquiry: Inquiry) -> None:
 
 
 def _sharing_a_number(rows: Rows) -> list[list[int]]:
-    numbers = rows.get("number")
     by_identity = defaultdict(list)
-    for row, (number, meanings, customer) in enumerate(
-        zip(numbers, rows.get("meanings"), rows.get("customer"), strict=True)
-    ):
+    for row, number in enumerate(rows.get("number")):
+        meanings, customer = rows.get("meanings")[row], rows.get("customer")[row]
         # A void may share its number with its replacement, a credit note with its invoice, and a cheque with anything.
         kind = {"credit_note", "payment", "refund", "void"}.intersection(meanings or ())
         if number is not None:
@@ -77,30 +76,61 @@ def _by_year(rows: Rows, members: list[int]) -> list[list[int]]:
 def _by_sign(rows: Rows, members: list[int]) -> list[list[int]]:
     """A negative line of the same day is a discount. On another day it is a credit note."""
     days, totals = rows.get("issue_date"), rows.get("total")
-    first_day = days[members[0]]
-    credits = [row for row in members if (totals[row] or 0) < 0 and days[row] not in (first_day, None)]
-    return [[row for row in members if row not in credits], credits]
+    lines: list[int] = []
+    credits: list[int] = []
+    for row in members:
+        is_credit = (totals[row] or 0) < 0 and days[row] not in (days[members[0]], None)
+        (credits if is_credit else lines).append(row)
+    return [lines, credits]
 
 
 class _Group:
+    """Rows that share a number."""
+
     def __init__(self, rows: Rows, members: list[int]) -> None:
         self.rows, self.members, self.mapping = rows, members, rows.mapping
         self.number = rows.get("number")[members[0]]
 
     def values(self, field: str) -> list[Any]:
-        return [self.rows.get(field)[row] for row in self.members]
+        column = self.rows.get(field)
+        return [column[row] for row in self.members]
 
     def varies(self, *fields: str) -> bool:
-        return any(len(set(self.values(field)) - {None}) > 1 for field in fields)
+        return any(len(set(self.values(field)) - {None}) > 1 for field in fields if field in self.rows.values)
 
+    @cached_property
     def differing_headers(self) -> list[str]:
         columns = self.mapping.table.columns
-        return [c.header for c in columns if len({str(c.cells[row]) for row in self.members}) > 1]
+        return [column.header for column in columns if len({str(column.cells[row]) for row in self.members}) > 1]
 
     def is_one_document(self) -> bool:
         return not self.varies("customer", "currency", "issue_date", "due_date", "meanings")
 
+    def kind(self) -> str | None:
+        """None where the rows do not tell."""
+        if self.varies("customer", "currency"):
+            return None
+        if self.mapping.amount_field == "line_total":
+            return "lines" if self.is_one_document() else None
+        if not self.differing_headers:
+            return "copies" if self._are_surely_copies() else None
+        if len(set(self.values("due_date")) - {None}) == len(self.members) and not self.varies("issue_date"):
+            has_own_amounts = (
+                self.mapping.has("instalment") or self.varies("total") or not self._total_is_the_invoices()
+            )
+            return "instalments" if has_own_amounts else None
+        if self.varies("total"):
+            return "lines" if self._is_itemised() and self.is_one_document() else None
+        return None if self.varies("issue_date", "due_date") else self._with_one_total()
+
+    def _total(self) -> int:
+        return next(filter(None, self.values("total")), 0)
+
+    def _paid(self) -> list[int]:
+        return [amount or 0 for amount in self.values("paid")]
+
     def _total_is_the_invoices(self) -> bool:
+        """And not one line's or one instalment's."""
         mapping = self.mapping
         if mapping.amount_field not in ("total", "balance"):
             return False
@@ -110,66 +140,37 @@ class _Group:
         is_named = header in mapping.chosen or "invoice" in notions(header) or mapping.has("line_total", "instalment")
         return is_shown_once or is_named or mapping.layout is not ORDINARY
 
-    def kind(self) -> str | None:
-        """None where the rows do not tell."""
-        if self.varies("customer", "currency"):
-            return None
-        if self.mapping.amount_field == "line_total":
-            return "lines" if self.is_one_document() else None
-        differing = self.differing_headers()
-        if not differing:
-            return "copies" if self._total_is_the_invoices() or not self._may_be_equal_lines() else None
-        if len(set(self.values("due_date")) - {None}) == len(self.members) and not self.varies("issue_date"):
-            return self._with_several_due_dates()
-        if self.varies("total"):
-            return "lines" if self._is_itemised(differing) and self.is_one_document() else None
-        return self._with_one_total(differing)
-
-    def _may_be_equal_lines(self) -> bool:
+    def _are_surely_copies(self) -> bool:
+        """Equal rows could also be equal lines, or equal payments."""
         mapping = self.mapping
-        is_total = "total" in notions(mapping.header(mapping.amount_field or ""))
-        is_part_paid = any(
-            0 < (paid or 0) < (total or 0)
-            for paid, total in zip(self.values("paid"), self.values("total"), strict=True)
-        )
-        is_payment_list = is_part_paid and bool(mapping.repeats or "payment" in notions(mapping.header("paid")))
-        return mapping.has("quantity") or (mapping.has("description") and not is_total) or is_payment_list
+        if mapping.layout is ORDINARY and sum(self._paid()) == self._total() > 0:
+            return False
+        is_called_total = "total" in notions(mapping.header(mapping.amount_field or ""))
+        may_be_lines = mapping.has("quantity") or (mapping.has("description") and not is_called_total)
+        return self._total_is_the_invoices() or not may_be_lines
 
-    def _with_several_due_dates(self) -> str | None:
-        if self.mapping.has("instalment") or self.varies("total"):
-            return "instalments"
-        return None if self._total_is_the_invoices() else "instalments"
+    def _differs_in(self, *wanted: str) -> bool:
+        return any(notions(header).intersection(wanted) for header in self.differing_headers)
 
-    def _is_itemised(self, differing: list[str]) -> bool:
-        return any(notions(header) & {"description", "line", "quantity"} for header in differing)
+    def _is_itemised(self) -> bool:
+        return self._differs_in("description", "line", "quantity")
 
-    def _with_one_total(self, differing: list[str]) -> str | None:
-        if self.varies("issue_date", "due_date"):
-            return None
-        paid, total = [amount or 0 for amount in self.values("paid")], self.values("total")[0] or 0
-        is_by_payment = self.varies("paid", "paid_date", "payment_id") or any(
-            "payment" in notions(h) for h in differing
-        )
-        is_itemised = self._is_itemised(differing)
-        if is_by_payment and self.mapping.has("paid") and (not is_itemised or self._total_is_the_invoices()):
-            is_running = key(self.mapping.header("paid")).endswith(("todate", "sofar"))
-            return (
-                "payments"
-                if not is_running and sum(paid) <= total and self._balances_follow(total - sum(paid))
-                else None
-            )
+    def _with_one_total(self) -> str | None:
+        is_by_payment = self.varies("paid", "paid_date", "payment_id") or self._differs_in("payment")
+        if is_by_payment and self.mapping.has("paid") and (self._total_is_the_invoices() or not self._is_itemised()):
+            return "payments" if self._payments_add_up() else None
         if self.varies("balance", "meanings", "paid", "paid_date", "credited", "payments", "credits"):
             return None
-        is_part_paid = 0 < paid[0] < total
-        return (
-            "copies"
-            if self._total_is_the_invoices() and (is_itemised or not is_part_paid or self.mapping.layout.lines)
-            else None
-        )
+        may_be_equal_payments = 0 < self._paid()[0] < self._total() and not self._is_itemised()
+        if may_be_equal_payments and not self.mapping.layout.lines:
+            return None
+        return "copies" if self._total_is_the_invoices() else None
 
-    def _balances_follow(self, left: int) -> bool:
+    def _payments_add_up(self) -> bool:
+        is_running = key(self.mapping.header("paid")).endswith(("todate", "sofar"))
+        left = self._total() - sum(self._paid())
         balances = [balance for balance in self.values("balance") if balance is not None]
-        return not balances or min(balances) == left
+        return not is_running and left >= 0 and min(balances, default=left) == left
 
 
 def _adds_paid(group: _Group, kind: str, inquiry: Inquiry) -> bool:
@@ -206,7 +207,7 @@ def _ask_about_paid(group: _Group, field: str, inquiry: Inquiry) -> bool:
 
 def _ask(unclear: list[_Group], inquiry: Inquiry) -> None:
     group = unclear[0]
-    mapping, differing = group.mapping, group.differing_headers()
+    mapping, differing = group.mapping, group.differing_headers
     others = ", ".join(str(mapping.table.row_numbers[row]) for row in group.members[1:6])
     problem = f"it has the same number as {'record' if mapping.table.is_json else 'row'} {others}"
     if differing:

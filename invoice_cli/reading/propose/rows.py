@@ -12,7 +12,7 @@ from invoice_cli.reading.formats.table import Cell, Column, Number, written_head
 from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, table_choice
 from invoice_cli.reading.mapping import HEADING, Mapping
 from invoice_cli.reading.propose.impressions import has_digit, is_amount, is_month, size, status_word
-from invoice_cli.reading.propose.meanings import heading_meanings
+from invoice_cli.reading.propose.kinds import heading_meanings
 from invoice_cli.reading.propose.totals import check_totals, is_bare_total_label, is_total_label, unlabelled_totals
 
 _TOTAL, _NOTE, _BLANK = "a total", "a heading or note", ""
@@ -62,16 +62,18 @@ class _Rows:
             return _BLANK
         if len(filled) > 1 and self.headers.issuperset(filled):
             return "the header again"
-        is_numbered = bool(has_digit(number)) and (" " not in number or self._is_like_other_numbers(number))
+        is_numbered = bool(has_digit(number)) and (" " not in number or self._is_like_other_numbers(row))
         if self._is_labelled_total(row, filled, is_numbered=is_numbered):
             return _TOTAL
         if size(amount):
             return self._with_amount(row, is_numbered=is_numbered)
         return self._without_amount(row, filled, is_numbered=is_numbered)
 
-    def _is_like_other_numbers(self, number: str) -> bool:
-        """ "SUM 001" beside "ACM 002" is a number, and "Total 2026" beside "A-2" is not."""
-        shape = _shape(number)
+    def _is_like_other_numbers(self, row: int) -> bool:
+        """Whether it is a number such as "SUM 001" beside "ACM 002", and not a label such as "Total 2026"."""
+        if self.customers.cells[row] and not is_total_label(self.customers.cells[row]):
+            return True
+        shape = _shape(str(self.numbers.cells[row]))
         return any(_shape(str(other)) == shape and not is_total_label(other) for other in self.numbers.values[:50])
 
     def _is_labelled_total(self, row: int, filled: list[Cell], *, is_numbered: bool) -> bool:
@@ -104,7 +106,7 @@ class _Rows:
 
     def _without_amount(self, row: int, filled: list[Cell], *, is_numbered: bool) -> str | None:
         amount, customer = self.amounts.cells[row], self.customers.cells[row]
-        if is_numbered and is_amount(amount) and sum(not is_amount(cell) for cell in filled) > 1:
+        if is_numbered and is_amount(amount) and (customer or self.is_dated(row)):
             return None  # an invoice for nothing
         if any(size(self.mapping.cell(field, row)) for field in (*PRICE_FIELDS, *SETTLEMENT_FIELDS)):
             return None if is_numbered or self.is_dated(row) else _ODD
@@ -115,7 +117,7 @@ class _Rows:
         if self.is_dated(row) and (is_numbered or customer):
             return None
         is_identified = is_numbered or (bool(self.numbers.cells[row]) and not self._others_have_digits())
-        if is_identified and (customer or not is_blank(amount)):
+        if is_identified and (customer or not (is_blank(amount) or is_amount(amount))):
             return None  # a record, whose amount is then asked about
         return (
             _ODD if has_digit(str(amount)) and not is_amount(amount) and not is_date(amount) else "no number or amount"

@@ -75,8 +75,8 @@ def _settle_amount_before_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     with_tax = [amount + tax - abs(held) for amount, tax, held, *_ in rows]
     for other, values in (_other_amounts(mapping) | _balance_as_total(mapping)).items():
         if taxed and all(abs(a - b) <= CENT for a, b in zip(values, with_tax, strict=True)):
-            mapping.columns = {field: headers for field, headers in mapping.columns.items() if headers != [other]}
-            mapping.columns |= {"base": [header], "total": [other]}
+            mapping.assign("base", header)
+            mapping.assign("total", other)
             return
     if any(paid + left == amount + tax - abs(held) != amount for amount, tax, held, paid, left in taxed):
         mapping.columns["base"] = mapping.columns.pop("total")
@@ -121,8 +121,7 @@ def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
             continue
         is_the_sum = all(abs(a - b) <= CENT for a, b in zip(values, with_tax, strict=True))
         if is_the_sum:
-            mapping.columns = {field: headers for field, headers in mapping.columns.items() if headers != [header]}
-            mapping.columns["total"] = [header]
+            mapping.assign("total", header)
             return
         if "price_part" in notions(header) or all(
             abs(base) <= abs(value) for base, value in zip(bases, values, strict=True)

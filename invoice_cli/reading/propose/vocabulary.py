@@ -52,7 +52,7 @@ def meanings(section: str) -> dict[str, str]:
 @lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """The text without case, accents, spacing or punctuation. A tick is a yes."""
-    return _MARKS.get(text[:1]) or "".join(words(text[:_LONGEST_TEXT].replace("#", "number")))
+    return "".join(words(text[:_LONGEST_TEXT].replace("#", "number"))) or _MARKS.get(text[:1], "")
 
 
 def phrases(section: str, text: str) -> list[str | None]:

@@ -13,10 +13,12 @@ from invoice_cli.reading.reconcile.credits import apply_credit_notes
 from invoice_cli.reading.reconcile.customers import Customers
 from invoice_cli.reading.reconcile.deposits import apply_deposits
 from invoice_cli.reading.reconcile.index import Index
-from invoice_cli.reading.reconcile.invoices import Listing, list_invoices
+from invoice_cli.reading.reconcile.invoices import list_invoices
+from invoice_cli.reading.reconcile.joining import join
+from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.reading.reconcile.lists import add_nested_values
 from invoice_cli.reading.reconcile.paid import set_payments
-from invoice_cli.reading.reconcile.payments import apply_payments, join
+from invoice_cli.reading.reconcile.payments import apply_payments
 from invoice_cli.reading.reconcile.repeats import merge_repeats
 from invoice_cli.reading.reconcile.report import describe_reading, row_label
 

@@ -12,7 +12,7 @@ from invoice_cli.reading.doubts import Choice, answer, examples
 from invoice_cli.reading.inquiry import Inquiry, table_choice, table_name, table_pattern
 from invoice_cli.reading.propose.repeats import is_restarted
 from invoice_cli.reading.reconcile.index import loose_number
-from invoice_cli.reading.reconcile.invoices import Listing
+from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.reading.reconcile.paid import sum_of
 from invoice_cli.reading.reconcile.spellings import split_name
 

@@ -8,7 +8,7 @@ from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.reconcile.index import Index
-from invoice_cli.reading.reconcile.invoices import Listing
+from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of
 
 

@@ -8,7 +8,8 @@ from invoice_cli.reading.cells.terms import Terms
 from invoice_cli.reading.extract import UNREADABLE, Rows
 from invoice_cli.reading.fields import CONTACT_FIELDS
 from invoice_cli.reading.reconcile.finish import lacks_due_date
-from invoice_cli.reading.reconcile.invoices import Listing, due_date
+from invoice_cli.reading.reconcile.invoices import due_date
+from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.reading.reconcile.spellings import split_name
 
 

@@ -66,6 +66,13 @@ class Index:
             found[None].add(currency)
         return dict(found)
 
+    def is_another_customer(self, name: str | None, invoice: Invoice) -> bool:
+        """A name that the books do not know may be the same customer, as a bank writes it."""
+        if not name or not invoice.customer:
+            return False
+        bare = split_name(name)[0]
+        return bare != split_name(invoice.customer)[0] and bare in self._currencies_by_customer
+
     def implied_currencies(self, rows: Rows) -> Currencies:
         """For each row: its invoice's, else its customer's only one, else the books' only one."""
         numbers = rows.get("applies_to" if rows.mapping.role == "credits" else "number")

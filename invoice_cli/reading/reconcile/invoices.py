@@ -3,26 +3,23 @@
 Each step goes down only the columns that it needs, and only if the table has them.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.reading.cells.terms import Terms
-from invoice_cli.reading.doubts import Choice, column_choice
 from invoice_cli.reading.extract import UNREADABLE, Rows
 from invoice_cli.reading.fields import CHASING_MEANINGS
-from invoice_cli.reading.inquiry import Inquiry, ignore_column, ignore_row, rows_text, table_choice
-from invoice_cli.reading.mapping import ORDINARY, Mapping
+from invoice_cli.reading.inquiry import Inquiry
+from invoice_cli.reading.mapping import ORDINARY
+from invoice_cli.reading.reconcile.faults import ask_about_faults
+from invoice_cli.reading.reconcile.listing import ROUNDING, Listing
 from invoice_cli.reading.reconcile.paid import amount_to_pay, implied_paid, set_payments, sum_of
+from invoice_cli.reading.reconcile.taxes import settle_tax
 
 _STATUS_ORDER = ("void", "draft", "uncollectible", "paid", "partial", "open")
-_ROUNDING = 3  # minor units
 _LAST_ISSUE_DATE = date(9990, 1, 1)
 
 
@@ -32,53 +29,11 @@ class _Standing(NamedTuple):
     is_credit: bool
 
 
-@dataclass
-class Listing:
-    """A table's invoices, in the order of its rows."""
-
-    rows: Rows
-    invoices: list[Invoice]
-    inferred: set[int] = field(default_factory=set)  # ids of invoices whose amount paid is worked out, not written
-    faults: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # kind: rows
-
-    @property
-    def mapping(self) -> Mapping:
-        return self.rows.mapping
-
-    @property
-    def has_totals(self) -> bool:
-        return self.mapping.amount_field != "balance" or self.mapping.has("paid")
-
-    @cached_property
-    def is_open_items(self) -> bool:
-        """Whether it lists only what is still owed, and so cannot say what was invoiced or paid."""
-        is_report = self.mapping.layout.open_items and 0 not in self.rows.get("balance")
-        return self.mapping.role == "invoices" and (is_report or not self.has_totals)
-
-    @cached_property
-    def last_day(self) -> date:
-        days = [invoice.issue_date for invoice in self.invoices]
-        days += [payment.date for invoice in self.invoices for payment in invoice.payments or ()]
-        return max(filter(None, days), default=date.min)
-
-    def having(self, name: str) -> Iterator[tuple[int, Invoice, Any]]:
-        """The rows with a value for this field."""
-        for row, value in enumerate(self.rows.values.get(name, ())):
-            if value is not None and value is not UNREADABLE:
-                yield row, self.invoices[row], value
-
-    def meaning(self, wanted: str) -> list[tuple[int, Invoice]]:
-        if not any(wanted in found for words in self.mapping.words.values() for found in words.values()):
-            return []
-        column = self.rows.get("meanings")
-        return [(row, self.invoices[row]) for row, meanings in enumerate(column) if wanted in (meanings or ())]
-
-
 def list_invoices(rows: Rows, inquiry: Inquiry) -> Listing:
     listing = Listing(rows, _as_written(rows))
     _require_totals(listing)
     _add_details(listing)
-    _settle_tax(listing)
+    settle_tax(listing)
     _settle_totals(listing)
     _settle_due_dates(listing)
     _settle_credits(listing)
@@ -87,12 +42,7 @@ def list_invoices(rows: Rows, inquiry: Inquiry) -> Listing:
     _fill_in_paid(listing)
     _date_payments(listing)
     _undo_payments(listing)
-    if not rows.mapping.is_provisional:
-        for kind, found in listing.faults.items():
-            problem, choices = _describe(kind, listing, found[0])
-            name = {"no total": rows.mapping.amount_field, "payments differ": "paid"}.get(kind)
-            place = rows.place(found[0]) + (f", {rows.mapping.header(name)}" if name else "")
-            inquiry.doubt(place, problem + rows_text(len(found)), *choices)
+    ask_about_faults(listing, inquiry)
     return listing
 
 
@@ -126,50 +76,8 @@ def _add_details(listing: Listing) -> None:
             setattr(invoice, name, value)
     for _, invoice, _ in listing.having("promised_date"):
         invoice.chasing = "promised" if invoice.chasing in (None, "chased") else invoice.chasing
-    for _, invoice in listing.meaning("paid_unless_unpaid"):
-        invoice.status = "paid" if invoice.paid_cents else "void"
-    for row, invoice, _ in listing.having("paid_date") if listing.meaning("paid_unless_unpaid") else ():
-        if "paid_unless_unpaid" in listing.rows.values["meanings"][row]:
-            invoice.status = "paid"
-
-
-def _settle_tax(listing: Listing) -> None:
-    """Beside other amounts of tax, a blank is none. In JSON it is only a field that was left out."""
-    mapping, values = listing.mapping, listing.rows.values
-    for name in values.keys() & {"base", "tax", "withholding"}:
-        is_blank_zero = name != "base" and not mapping.table.is_json and any(v is not None for v in values[name])
-        for invoice, amount in zip(listing.invoices, values[name], strict=True):
-            amount = 0 if amount is None and is_blank_zero else amount
-            if amount is not None and amount is not UNREADABLE:
-                setattr(invoice, f"{name}_cents", abs(amount))
-    if mapping.amount_field == "base":
-        for row, invoice, base in listing.having("base"):
-            _add_tax_to_base(listing, row, invoice, base)
-    elif mapping.has("base") and not mapping.is_store:
-        for invoice in listing.invoices:
-            _hold_tax_to_total(invoice, mapping)
-
-
-def _add_tax_to_base(listing: Listing, row: int, invoice: Invoice, base: int) -> None:
-    if invoice.tax_percent is not None and not listing.mapping.has("tax"):
-        tax = abs(base) * invoice.tax_percent / 100
-        invoice.tax_cents = int(tax.quantize(Decimal(1), ROUND_HALF_UP))
-    if UNREADABLE in (listing.rows.get(name)[row] for name in ("tax", "withholding", "tax_percent")):
-        listing.faults["no total"].append(row)
-    size = abs(base) + (invoice.tax_cents or 0) - (invoice.withholding_cents or 0)
-    invoice.total_cents = size if base >= 0 else -size
-
-
-def _hold_tax_to_total(invoice: Invoice, mapping: Mapping) -> None:
-    if invoice.base_cents is None or invoice.tax_cents is None:
-        return
-    withheld = 0 if mapping.deducts_withholding else invoice.withholding_cents or 0
-    if abs(invoice.base_cents + invoice.tax_cents - withheld - abs(invoice.total_cents)) <= _ROUNDING:
-        return
-    if not mapping.explains_price_gaps or not invoice.tax_cents:
-        invoice.tax_cents = None
-    if not mapping.base_is_taxable:
-        invoice.base_cents = None  # a subtotal may come before a discount
+    for row, invoice in listing.meaning("paid_or_void"):
+        invoice.status = "paid" if invoice.paid_cents or listing.rows.get("paid_date")[row] else "void"
 
 
 def _require_totals(listing: Listing) -> None:
@@ -267,7 +175,7 @@ def _settle_negative_paid(listing: Listing) -> None:
 def _take_payments(listing: Listing, row: int, invoice: Invoice, payments: tuple[Entry, ...]) -> None:
     rest = 0 if invoice.paid_cents is None else invoice.paid_cents - sum_of(payments)
     if sum_of(payments) < 0:
-        listing.faults["negative paid"].append(row)
+        listing.faults["negative payments"].append(row)
     elif rest > 0 and listing.rows.get("balance")[row] is not None:
         payments = (*payments, Entry(rest))  # Xero lists only some kinds of payment
     elif rest and not listing.rows.get("undone")[row]:
@@ -291,7 +199,7 @@ def _hold_to_balance(listing: Listing) -> None:
         # An overpaid invoice often shows a balance of zero.
         gap = gap if balance > 0 else max(0, gap)
         is_closed = invoice.status == "paid" and not balance
-        if abs(gap) > _ROUNDING and not listing.mapping.trusts_balance and not is_closed:
+        if abs(gap) > ROUNDING and not listing.mapping.trusts_balance and not is_closed:
             listing.faults["balance differs"].append(row)
         _credit(invoice, gap)
 
@@ -355,38 +263,3 @@ def _undo_payments(listing: Listing) -> None:
         set_payments(invoice, (), was_undone=True)
     for _, invoice, amount in listing.having("credited_later"):
         _credit(invoice, amount)
-
-
-def _describe(kind: str, listing: Listing, row: int) -> tuple[str, list[Choice]]:
-    mapping, origin = listing.mapping, listing.rows.origins[row]
-
-    def quoted(name: str) -> str:
-        return f"{mapping.header(name)} {str(mapping.column(name).cells[origin])!r}" if mapping.has(name) else name
-
-    def ignoring(*names: str) -> list[Choice]:
-        return [ignore_column(mapping.header(name)) for name in names if mapping.has(name)]
-
-    if kind == "no total":
-        leave_out = ignore_row(mapping, origin)
-        return "the value is missing", [leave_out]
-    if kind == "negative total":
-        return f'{quoted("total")} is negative. For a credit note, write it positive with "type": "credit_note"', []
-    if kind == "negative paid":
-        return f"{quoted('paid')} is negative", ignoring("paid")
-    if kind == "payments differ":
-        return f"{quoted('paid')} is not the sum of its payments", ignoring("paid", "payments")
-    if kind == "balance differs":
-        trust = table_choice("the balance is right; the rest was credited", "balance", mapping.table, "trust")
-        return (
-            f"{quoted('balance')} is less or more than the total less what was paid",
-            [trust, *ignoring("balance")],
-        )
-    if kind == "dated but due":
-        as_total = column_choice("it is the invoice's total", "total", mapping.header("balance"))
-        return f"{quoted('paid_date')} is a payment date, but the whole total is still due", [
-            as_total,
-            *ignoring("paid_date"),
-        ]
-    return f"{quoted('paid_date')} is a payment date on an invoice marked unpaid", ignoring(
-        "paid_date", "status", "payment_status"
-    )

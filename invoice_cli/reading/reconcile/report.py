@@ -6,7 +6,7 @@ from invoice_cli.ledger.records import Reading, TableReport
 from invoice_cli.reading.formats.table import written_header
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.reconcile.invoices import Listing
+from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.text import excerpt
 
 _ROLE_NAMES = {"credits": "credit notes", "deposits": "payments seen at the bank"}
