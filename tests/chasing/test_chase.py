@@ -68,4 +68,4 @@ def test_a_bank_statement_holds_back_what_it_pays(invoice, file, tmp_path):
     ran = invoice("remind", "Birch", "--out", "drafts", *data)
     assert "bank shows a deposit: B-1" in ran.err and "B-1" not in (tmp_path / "drafts/birch.eml").read_text()
     assert invoice("report", "--out", "report.html", *data).code == 0
-    assert "paid, says the bank" in (tmp_path / "report.html").read_text()
+    assert "deposit at the bank" in (tmp_path / "report.html").read_text()
