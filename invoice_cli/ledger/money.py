@@ -25,6 +25,12 @@ def decimal_text(units: int, digits: int) -> str:
     return f"{text[:-digits]}.{text[-digits:]}" if digits else text
 
 
+@cache
+def _zero_in(currency: str | None) -> str:
+    """Most of a large result's amounts are zero."""
+    return decimal_text(0, minor_digits(currency))
+
+
 class Money:
     """An amount with its currency. As text it is a plain decimal, such as 999.00."""
 
@@ -35,7 +41,7 @@ class Money:
         self.currency = currency
 
     def __str__(self) -> str:
-        return decimal_text(self.units, minor_digits(self.currency))
+        return decimal_text(self.units, minor_digits(self.currency)) if self.units else _zero_in(self.currency)
 
     def __bool__(self) -> bool:
         return self.units != 0

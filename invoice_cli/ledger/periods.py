@@ -17,6 +17,7 @@ class Period:
 
     __slots__ = ("end", "start")
 
+    # Not a tuple or a dataclass, which JSON would show as a list or an object and not by its name.
     def __init__(self, start: date = date.min, end: date = date.max) -> None:
         self.start = start
         self.end = end

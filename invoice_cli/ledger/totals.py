@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from itertools import repeat
 from typing import TypeVar
 
 from msgspec import Struct
@@ -87,7 +88,19 @@ def by_customer(positions: Iterable[Position]) -> dict[str | None, list[Position
 
 def add_up(positions: Iterable[Position]) -> Totals:
     sums = Totals()
-    for position in positions:
+    _add_each(repeat(sums), positions)
+    return sums
+
+
+def add_up_by(names: Iterable[Key], positions: list[Position]) -> dict[Key, Totals]:
+    """Each position goes to the totals of its own name. In the books' order, which is kinder to the cache."""
+    sums: dict[Key, Totals] = defaultdict(Totals)
+    _add_each(map(sums.__getitem__, names), positions)
+    return dict(sums)
+
+
+def _add_each(totals: Iterable[Totals], positions: Iterable[Position]) -> None:
+    for position, sums in zip(positions, totals, strict=False):
         invoice, state = position.invoice, position.state
         if state in NOT_INVOICED:
             _add_other_document(sums, position)
@@ -109,7 +122,6 @@ def add_up(positions: Iterable[Position]) -> Totals:
             _add_balance(sums, position)
         if position.last_payment is not None:
             _add_payment_day(sums, position, position.last_payment)
-    return sums
 
 
 def _add_other_document(sums: Totals, position: Position) -> None:

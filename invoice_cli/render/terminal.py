@@ -56,7 +56,7 @@ def hide(keys: Iterable[str]) -> None:
 def safe(text: str) -> str:
     for key in sorted(_keys, key=len, reverse=True):
         text = text.replace(key, "[key]")
-    return printable(text)
+    return text if text.isprintable() else printable(text)
 
 
 def cell(text: str, style: str = "") -> "Text":

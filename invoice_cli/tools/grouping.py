@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
+from functools import cache
+from operator import attrgetter
 from typing import Any, Literal
 
 from invoice_cli.ledger import periods
@@ -12,12 +13,21 @@ from invoice_cli.ledger.money import Money, percent
 from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import Position, by_instalment
 from invoice_cli.ledger.tax import tax_rate
-from invoice_cli.ledger.totals import Totals, add_up, by_customer, collected, combine, grouped, unapplied_credit
+from invoice_cli.ledger.totals import (
+    Totals,
+    add_up,
+    add_up_by,
+    by_customer,
+    collected,
+    combine,
+    grouped,
+    unapplied_credit,
+)
 from invoice_cli.tools.dso import Receivables
 from invoice_cli.tools.measures import size_of
 from invoice_cli.tools.results import Row
 from invoice_cli.tools.selection import Selection
-from invoice_cli.tools.totals import TotalsRow, add_cash, cash_in, totals_row
+from invoice_cli.tools.totals import TotalsRow, add_cash, totals_row
 
 GroupBy = Literal["customer", "month", "quarter", "year", "state", "due_week", "tax_rate"]
 _AVERAGED = ("average_days_to_pay", "average_days_late", "dso")
@@ -54,57 +64,49 @@ class Grouping:
     def split(self, currency: str | None, members: list[Position], credit: list[Position]) -> Groups:
         if self.dated_by == "payment_date":
             return self._split_cash(currency, members)
-        groups = self._members_by_name(members)
-        sums = {name: add_up(group) for name, group in groups.items()}
+        counted = by_instalment(members) if self.dated_by == "due_date" else members
+        name_of = self._name_of()
+        sums = add_up_by(map(name_of, counted), counted)
         whole = add_up(members) if self.dated_by == "due_date" else combine(list(sums.values()))
         if self.group_by == "customer":
             for name, notes in by_customer(credit).items():
                 if name in sums:
                     sums[name].unapplied_credit += unapplied_credit(notes)
-        row_of = partial(self._row, currency, groups, sums, self._receivables_by_name(currency))
-        names = sorted(groups, key=_in_order)
+        payers = grouped(counted if self.chosen.paid_period else (), name_of)
+        receivables = by_customer(self.receivables.positions.get(currency, ()) if self.receivables else ())
+
+        def row_of(name: Any) -> TotalsRow:
+            row = totals_row(self.chosen.books.ledger, currency, sums[name], detailed=True)
+            setattr(row, "period" if self.dated_by else self.group_by, name)
+            if self.receivables:
+                self.receivables.fill(row, receivables[name])
+            return add_cash(row, payers[name], self.chosen.paid_period)
+
+        names = sorted(sums, key=_in_order)
         if self.sort:
-            names = self._ranked(names, lambda name: self._size(name, groups[name], sums[name], row_of))
+            names = self._ranked(names, lambda name: self._size(name, sums[name], row_of))
         rows = [row_of(name) for name in self._cut(names)]  # only the rows that are shown get made
         self._add_shares(rows, whole)
         return Groups(whole, len(names), rows)
 
-    def _members_by_name(self, members: list[Position]) -> dict[Any, list[Position]]:
+    def _name_of(self) -> Callable[[Position], Any]:
         if self.group_by == "customer":
-            return by_customer(members)
+            return attrgetter("invoice.customer")
         if self.group_by == "state":
-            return grouped(members, lambda position: position.state)
+            return attrgetter("state")
         if self.group_by == "tax_rate":
-            return grouped(members, lambda position: tax_rate(position.invoice))
-        period_of = self._period_of()
-        if self.dated_by == "due_date":
-            return grouped(by_instalment(members), lambda position: period_of(position.invoice.due_date))
-        return grouped(members, lambda position: period_of(position.invoice.issue_date))
+            return lambda position: tax_rate(position.invoice)
+        period_of, day_of = self._period_of(), attrgetter(f"invoice.{self.dated_by}")
+        return lambda position: period_of(day_of(position))
 
     def _period_of(self) -> Callable[[date | None], Any]:
         unit = self.group_by.removeprefix("due_")
         return cache(lambda day: day and periods.containing(unit, day))
 
-    def _receivables_by_name(self, currency: str | None) -> dict[Any, list[Position]]:
-        return by_customer(self.receivables.positions.get(currency, [])) if self.receivables else {}
-
-    def _row(
-        self,
-        currency: str | None,
-        groups: dict[Any, list[Position]],
-        sums: dict[Any, Totals],
-        receivables: dict[Any, list[Position]],
-        name: Any,
-    ) -> TotalsRow:
-        row = totals_row(self.chosen.books.ledger, currency, sums[name], detailed=True)
-        setattr(row, "period" if self.dated_by else self.group_by, name)
-        if self.receivables:
-            self.receivables.fill(row, receivables.get(name, []))
-        return add_cash(row, groups[name], self.chosen.paid_period)
-
-    def _size(self, name: Any, members: list[Position], sums: Totals, row_of: Callable[[Any], TotalsRow]) -> Any:
-        if self.sort == "collected" and self.chosen.paid_period:
-            return cash_in(members, None, self.chosen.paid_period)[0].units
+    def _size(self, name: Any, sums: Totals, row_of: Callable[[Any], TotalsRow]) -> Any:
+        if self.sort == "collected":
+            cash = row_of(name).collected
+            return cash.units if cash else 0
         return row_of(name).dso if self.sort == "dso" else size_of(str(self.sort), sums)
 
     def _ranked(self, names: list[Any], size: Callable[[Any], Any]) -> list[Any]:
