@@ -18,6 +18,7 @@ class Layout:
 
     name: str
     signature: str = ""
+    unless: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
     role: Role = "invoices"
     json: bool = False
@@ -57,6 +58,11 @@ class Mapping:
     has_shared_numbers: bool = False
     repeats: list[Repeat] = field(default_factory=list)
     currency: str | None = None  # of amounts that show none
+    amounts_show_currency: bool = False  # by a sign, or by their format
+    header_currencies: dict[str, str] = field(default_factory=dict)
+    in_minor_units: set[str] = field(default_factory=set)  # headers
+    customer_has_details: bool = False  # its cells may go on with an address or a telephone number
+    has_mixed_dates: bool = False
     date_order: str | None = None
     proves_date_order: bool = False
     decimal: str | None = None
@@ -72,10 +78,13 @@ class Mapping:
         return self.layout.name == STORE_LAYOUT
 
     @property
+    def is_of_payments(self) -> bool:
+        return self.role in ("payments", "refunds", "deposits")
+
+    @property
     def amount_field(self) -> str | None:
         """The field that says how large a record is."""
-        is_payment = self.role in ("payments", "refunds", "deposits")
-        fields = ("paid", "total") if is_payment else ("total", "line_total", "instalment", "base", "balance")
+        fields = ("paid", "total") if self.is_of_payments else ("total", "line_total", "instalment", "base", "balance")
         return next((name for name in fields if name in self.columns), None)
 
     def has(self, *fields: str) -> bool:

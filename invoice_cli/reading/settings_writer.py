@@ -46,16 +46,17 @@ _UNSETTLED = "#? "
 
 
 def save_settings(path: Path, data: Sequence[Path], choices: Choices, doubts: Sequence[Doubt]) -> None:
-    is_new = not path.exists()
-    earlier = _OPENING if is_new else read_text(path)
-    kept = [line for line in earlier.splitlines() if not line.startswith(_UNSETTLED.strip())]
-    document = tomlkit.parse("\n".join(kept).rstrip() + "\n")
+    earlier = read_text(path) if path.exists() else _OPENING + _LETTERS
+    kept = "".join(f"{line}\n" for line in earlier.splitlines() if not line.startswith(_UNSETTLED.strip()))
+    # The example stays last, or taking its # off would draw the settings below it into [letters].
+    example = _LETTERS if _LETTERS in kept else ""
+    document = tomlkit.parse(kept.replace(_LETTERS, "").rstrip() + "\n")
     document["version"] = VERSION
     values: dict[str, Any] = {"data": [_from_folder(item, path.parent) for item in data]}
     values |= {name: getattr(choices, name) for name in _COMMENTS if name != "data"}
     for name, value in values.items():
         _set(document, name, list(value) if isinstance(value, tuple) else value)
-    _replace(path, tomlkit.dumps(document) + (_LETTERS if is_new else "") + _draft(doubts))
+    _replace(path, tomlkit.dumps(document) + example + _draft(doubts))
 
 
 def _from_folder(item: Path, folder: Path) -> str:

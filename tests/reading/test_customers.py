@@ -35,13 +35,17 @@ def test_spellings(names, customers):
         ("Bill To", "Alder Ltd 12 High Street Leeds", "Alder Ltd"),
         ("Contact", "Alder <ap@example.com>", "Alder"),
         ("Contact", "Alder +44 113 496 0000", "Alder"),
-        ("Contact", "alder@example.com", "alder"),
         ("Customer", "Alder (ap@example.com)", "Alder"),
         ("Customer", "Alder, Store 12", "Alder, Store 12"),
     ],
 )
 def test_only_the_name_is_kept(header, cell, name):
     assert ledger(f'No,{header},Total / 1,"{cell}",5').customers == [name]
+
+
+def test_customers_known_only_by_email_stay_apart_without_it():
+    customers = ledger("No,Contact,Total / 1,ap@example.com,5 / 2,ap@example.org,5 / 3,AP@example.com,5").customers
+    assert len(customers) == 2 and "example" not in "".join(customers)
 
 
 def test_a_first_and_a_last_name_are_one_customer():

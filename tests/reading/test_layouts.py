@@ -43,6 +43,11 @@ CASES = {
         "I/1,A,100,60,Posted,Partially Paid\n/,A,5,5,Draft,Not Paid\n/,A,7,7,Draft,Not Paid",
         "100.00 60.00 0.00",
     ),
+    "Odoo with currencies": (
+        "Number,Partner,Total in Currency Signed,Amount Due Signed,Currency,Status In Payment\n"
+        "I/1,A,100,80,USD,Posted\nI/2,A,50,0,USD,Paid",
+        "150.00 100.00 0.00",
+    ),
     "Holded export": (
         "Num,Due,Client,Total,Collected,Pending\nF1,2026-01-01,A,100.00€,40.00€,60.00€",
         "100.00 60.00 0.00",

@@ -86,7 +86,7 @@ def test_saving_again_keeps_letters_and_comments(invoice, file):
 
 def test_the_example_letters_work_once_uncommented(invoice, file):
     file(CLEAR)
-    invoice("setup", "invoices.csv", "--status", "Parked=open")
+    invoice("setup", "invoices.csv")
     invoice("setup", "--currency", "EUR", "--answer", "prefer=newest")
     before, _, example = Path("invoice.toml").read_text().partition("# [letters]")
     document = tomllib.loads(before + "[letters]" + example.replace("\n# ", "\n"))

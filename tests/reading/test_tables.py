@@ -135,6 +135,8 @@ def test_refusals(invoice, file, table, cause):
         ("No,Net,VAT,Total / 1,1000,20,1200", "None"),
         ("No,IVA,Total / 1,21,1210 / 2,21,2420", "None"),
         ("No,IVA,Total / 1,21%,1210", "None"),
+        ("No,VAT,Total / 1,200,1200 / 2,NULL,600", "None"),
+        ("No,VAT,Total / 1,200,1200 / 2,-,600", "200.00"),
         ("No,IVA,Total / 1,0.21,1210 / 2,0.1,550", "None"),
     ],
 )

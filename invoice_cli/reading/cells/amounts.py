@@ -126,3 +126,8 @@ def read_currency(cell: Cell) -> str | None:
 
 def is_same_currency(written: str, currency: str | None) -> bool:
     return written == currency or currency in SHARED_CURRENCY_NAMES.get(written, ())
+
+
+def currencies_agree(one: str | None, other: str | None) -> bool:
+    """Whether they could be the same, as $ and USD could, or anything and an unknown one."""
+    return one is None or other is None or is_same_currency(one, other) or is_same_currency(other, one)

@@ -1,6 +1,7 @@
 """A customer's name, out of a cell that may also hold an address, a telephone number or an email address."""
 
 import re
+from zlib import crc32
 
 from invoice_cli.reading.cells import is_blank, read_name, read_text
 from invoice_cli.reading.formats.table import Cell
@@ -19,8 +20,8 @@ def read_customer(cell: Cell, *, may_hold_address: bool) -> str | None:
     text = read_text(cell)[:2000]
     name = text.splitlines()[0]
     if may_hold_address or EMAIL.search(name):
-        name = _before_details(name)
-    return read_name(name or text)
+        name = _before_details(name) or _stand_in(name)
+    return read_name(name)
 
 
 def _before_details(line: str) -> str:
@@ -33,13 +34,8 @@ def _before_details(line: str) -> str:
     return _STREET_NUMBER.split(line)[0] if len(line.split()) > 4 else line
 
 
-def names_for_bare_details(names: list[str]) -> dict[str, str]:
-    """A stand-in for each customer whom the books know only by an email address or a telephone number."""
-    stand_ins: dict[str, str] = {}
-    counts: dict[str, int] = {}
-    for name in sorted({name.lower() for name in names if EMAIL.search(name) or name.startswith("+")}):
-        email = EMAIL.search(name)
-        label = email[0].partition("@")[0] if email else "customer"
-        counts[label] = counts.get(label, 0) + 1
-        stand_ins[name] = label if counts[label] == 1 else f"{label} {counts[label]}"
-    return {name: stand_ins[name.lower()] for name in names if name.lower() in stand_ins}
+def _stand_in(details: str) -> str:
+    """A name for a customer whom the books know only by an email address or a telephone number."""
+    email = EMAIL.search(details)
+    label = email[0].partition("@")[0].lower() if email else "customer"
+    return f"{label} {crc32((email[0] if email else details).lower().encode()):08x}"

@@ -39,7 +39,7 @@ def settle_amounts(mapping: Mapping, inquiry: Inquiry) -> None:
     settle_tax(mapping, inquiry)
     _keep_only_if_it_adds_up(mapping, "deposit", sign=-1)
     _keep_only_if_it_adds_up(mapping, "refunded", sign=1)
-    if mapping.has("paid") and mapping.has("balance") and mapping.has("total"):
+    if mapping.has("balance") and mapping.amount_field != "balance":
         mapping.trusts_balance = inquiry.table_answer("balance", mapping.table) == "trust" or _gaps_explained(mapping)
 
 
@@ -199,7 +199,7 @@ def _keep_only_if_it_adds_up(mapping: Mapping, field: str, sign: int) -> None:
 def _gaps_explained(mapping: Mapping) -> bool:
     """Whether another column, such as a discount or a late fee, is all that stands between the sums and the balance."""
     others = [column for column in mapping.unmapped() if any(map(is_amount, column.cells[:1000]))]
-    if not others:
+    if not others or not mapping.has("paid"):
         return False
     rows = size_rows(mapping, "total", "paid", "deposit", "credited", "written_off", "balance")
     gaps = {row: abs(total - sum(rest)) for row, (total, *rest) in enumerate(rows) if abs(total - sum(rest)) > CENT}

@@ -278,7 +278,7 @@ def _take_unnamed_clearing(mapping: Mapping) -> None:
 def ask_about_rivals(mapping: Mapping, inquiry: Inquiry) -> None:
     """Leaves each field one column, or those to add up."""
     for field, headers in mapping.columns.items():
-        if len(headers) == 1 or headers[-1] in mapping.chosen or _are_parts(mapping, field, headers):
+        if len(headers) == 1 or mapping.chosen.intersection(headers) or _are_parts(mapping, field, headers):
             continue
         rivals = _that_differ(mapping, headers)
         if field == "number" and all(len(mapping.table.column(h).values) == len(mapping.table) for h in rivals):

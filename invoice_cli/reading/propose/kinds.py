@@ -48,7 +48,7 @@ def read_kinds(mapping: Mapping, inquiry: Inquiry) -> None:
     cells = [cell for cell in column.values if not is_blank(cell) and cell != column.header]
     chosen = {cell: meaning for cell in cells if (meaning := chosen_meaning(cell, mapping, inquiry))}
     kinds = {cell: chosen.get(cell) or meanings("kinds").get(key(str(cell))) for cell in cells}
-    is_payments = mapping.role not in ("invoices", "credits")
+    is_payments = mapping.is_of_payments
     if is_payments or "cash" in kinds.values():  # there, "Credit" is a way to pay
         kinds |= {cell: "sale" for cell in cells if key(str(cell)) in ("credit", "cr", "credito")}
     unclear = [cell for cell, kind in kinds.items() if kind is None]

@@ -181,7 +181,7 @@ def _as_amounts(mapping: Mapping, column: Column) -> Fields:
     named = notions(column.header)
     if named & (_DESCRIBING | {"date"}) and not (bears_on_balance(column.header) and "date" not in named):
         return ()
-    if mapping.role not in ("invoices", "credits"):
+    if mapping.is_of_payments:
         may_close_a_gap = {"credit", "credit_note", "deduction", "withholding", "price_part", "write_off"}
         return ("credited",) if named & may_close_a_gap else _NO_FIELD if named & _UNDOING else ()
     if (mapping.has("balance") and all(mapping.column("balance").cells)) or _repeats_a_figure(mapping, column):

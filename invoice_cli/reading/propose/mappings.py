@@ -9,12 +9,13 @@ from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.arithmetic import settle_amounts
 from invoice_cli.reading.propose.columns import ask_about_rivals, correct_by_values, name_columns
+from invoice_cli.reading.propose.impressions import notions
 from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers
-from invoice_cli.reading.propose.notations import settle_currency, settle_date_orders, settle_decimals
+from invoice_cli.reading.propose.notations import settle_date_orders, settle_decimals, settle_units
 from invoice_cli.reading.propose.pages import require_all_pages
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
-from invoice_cli.reading.propose.roles import assign_roles
+from invoice_cli.reading.propose.roles import assign_roles, require_amount
 from invoice_cli.reading.propose.rows import keep_records
 from invoice_cli.reading.propose.statuses import read_statuses
 from invoice_cli.reading.propose.store_fields import judge_own_fields
@@ -41,18 +42,29 @@ def propose_mappings(tables: list[Table], inquiry: Inquiry) -> list[Mapping]:
 
 
 def _understand(mapping: Mapping, inquiry: Inquiry) -> None:
-    is_ordinary = mapping.layout is ORDINARY
-    if is_ordinary:
-        correct_by_values(mapping)
-        if mapping.role in ("invoices", "credits"):
-            settle_amounts(mapping, inquiry)
-        ask_about_rivals(mapping, inquiry)
-    if mapping.is_store:
-        judge_own_fields(mapping, inquiry)
+    if mapping.layout is ORDINARY:
+        _understand_ordinary(mapping, inquiry)
+    else:
+        if mapping.is_store:
+            judge_own_fields(mapping, inquiry)
+        read_statuses(mapping, inquiry)
+    settle_units(mapping, inquiry.choices.currency)
+    if mapping.has("customer"):
+        named = notions(mapping.header("customer"))
+        mapping.customer_has_details = bool(named & {"bill_to", "contact", "address"}) and "name" not in named
+
+
+def _understand_ordinary(mapping: Mapping, inquiry: Inquiry) -> None:
+    """A vendor's layout says what each column is. Here that has to be worked out, and what is left over judged."""
+    correct_by_values(mapping)
+    require_amount(mapping, inquiry)
+    if mapping.role == "unused":
+        return
+    if mapping.role in ("invoices", "credits"):
+        settle_amounts(mapping, inquiry)
+    ask_about_rivals(mapping, inquiry)
     read_statuses(mapping, inquiry)
-    if is_ordinary:
-        judge_leftovers(mapping, inquiry)
-    settle_currency(mapping, inquiry.choices.currency)
+    judge_leftovers(mapping, inquiry)
 
 
 def _split_off_payments(mapping: Mapping) -> Mapping | None:

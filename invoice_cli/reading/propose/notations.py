@@ -11,7 +11,7 @@ from invoice_cli.reading.fields import AMOUNT_FIELDS, DATE_FIELDS
 from invoice_cli.reading.formats.table import Cell, CellError, Column, Number
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.vocabulary import currency_in_title, read_header
+from invoice_cli.reading.propose.vocabulary import currency_in_title, key, read_header
 
 _ORDER_LABELS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MARK_LABELS = {"point": "1,234.56", "comma": "1.234,56"}
@@ -131,22 +131,32 @@ def _ask_date_order(
             f"there are both day-first ({examples(day_first[:1])}) and month-first ({examples(month_first[:1])}) dates"
         )
         inquiry.doubt(mapping.table.place, problem, advice="Correct the odd ones; --date-order dmy or mdy finds them.")
-        mapping.is_provisional = True
+        mapping.has_mixed_dates = True
 
 
-def settle_currency(mapping: Mapping, stated: str | None) -> None:
-    """The currency of amounts that show none: the header's, the title's, or that of nearly all the others."""
-    field = mapping.amount_field
-    if field is None or (mapping.has("currency") and not mapping.column("currency").has_blanks):
+def settle_units(mapping: Mapping, stated_currency: str | None) -> None:
+    """Which amounts are in cents, and where their currency is to be found."""
+    for column in _columns(mapping, AMOUNT_FIELDS):
+        if mapping.layout.minor_units or key(column.header).endswith("cents"):
+            mapping.in_minor_units.add(column.header)
+        if currency := read_header(column.header).currency:
+            mapping.header_currencies[column.header] = currency
+    if mapping.amount_field and mapping.column("currency").has_blanks:
+        _settle_currency(mapping, mapping.column(mapping.amount_field), stated_currency)
+
+
+def _settle_currency(mapping: Mapping, amounts: Column, stated: str | None) -> None:
+    """Amounts that show no currency are in the header's, the title's, or that of most of the others."""
+    table = mapping.table
+    titles = [] if mapping.has("currency") else [table.name, *reversed(table.titles)]
+    in_a_title = next(filter(None, map(currency_in_title, titles)), None)
+    mapping.currency = mapping.header_currencies.get(amounts.header) or in_a_title
+    if amounts.is_empty or (table.is_plain_text and amounts.is_all_numbers):
         return
-    table, amounts = mapping.table, mapping.column(field)
-    mapping.currency = read_header(amounts.header).currency
-    if not mapping.currency and not mapping.has("currency"):
-        titles = [table.name, *reversed(table.titles)]
-        mapping.currency = next(filter(None, map(currency_in_title, titles)), None)
-    has_signs = isinstance(next(filter(None, amounts.cells), ""), Number) or not amounts.is_all_numbers
-    if not mapping.currency and not stated and has_signs and not amounts.is_empty:
-        shown = Counter(currency_shown(cell) for cell in amounts.cells if cell)
-        commonest, count = shown.most_common(1)[0]
-        if len(shown) == 2 and count >= 2 * shown[None] > 0:
-            mapping.currency = commonest
+    shown = Counter(currency_shown(cell) for cell in amounts.cells if cell)
+    # One format for every amount may be no more than the spreadsheet's default.
+    is_overruled = len(shown) == 1 and isinstance(amounts.values[0], Number) and bool(stated or mapping.currency)
+    mapping.amounts_show_currency = any(shown) and not is_overruled
+    commonest, count = shown.most_common(1)[0]
+    if not mapping.currency and not stated and len(shown) == 2 and count >= 2 * shown[None] > 0:
+        mapping.currency = commonest

@@ -50,7 +50,7 @@ def assign_roles(mappings: list[Mapping], inquiry: Inquiry) -> None:
         if verdict in get_args(Role):
             mapping.role = cast(Role, verdict)
             fit_columns_to_role(mapping, invoice_lists)
-            _require_amount(mapping, inquiry)
+            require_amount(mapping, inquiry)
         else:
             mapping.why_unused = "left out, as you chose" if verdict == "ignore" else verdict
         if mapping.role == "invoices":
@@ -247,7 +247,7 @@ def _may_be_money(column: Column) -> bool:
     return not is_described and any(map(is_amount, column.values))
 
 
-def _require_amount(mapping: Mapping, inquiry: Inquiry) -> None:
+def require_amount(mapping: Mapping, inquiry: Inquiry) -> None:
     if mapping.amount_field or mapping.role == "customers" or not len(mapping.table):
         return
     field = "total" if mapping.role in ("invoices", "credits") else "paid"

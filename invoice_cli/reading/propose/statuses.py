@@ -35,20 +35,26 @@ _CLEARING_CHOICES = {"issued": "the amount paid stands", "bounced": "it did not 
 
 
 def read_statuses(mapping: Mapping, inquiry: Inquiry) -> None:
-    is_payments = mapping.role not in ("invoices", "credits")
-    for field in (*STATUS_FIELDS, *FLAG_FIELDS):
-        for header in mapping.columns.get(field, ())[:1] if mapping.role != "customers" else ():
-            column = mapping.table.column(header)
-            words = {cell: _read(mapping, field, cell, inquiry) for cell in column.values if not is_blank(cell)}
-            unknown = [cell for cell, found in words.items() if found is None]
-            if not (is_payments and mapping.is_store):
-                labels = _CLEARING_CHOICES if field == "clearing" else _INVOICE_CHOICES
-                ask_about_words(mapping, column, unknown, _PAYMENT_CHOICES if is_payments else labels, inquiry)
-            mapping.words[header] = {cell: found for cell, found in words.items() if found}
-            mapping.is_provisional |= bool(unknown)
-    if not is_payments:
+    for field in filter(mapping.has, (*STATUS_FIELDS, *FLAG_FIELDS)):
+        column = mapping.table.column(mapping.header(field))
+        words = {cell: _read(mapping, field, cell, inquiry) for cell in column.values if not is_blank(cell)}
+        mapping.words[column.header] = {cell: found for cell, found in words.items() if found}
+        unknown = [cell for cell, found in words.items() if found is None]
+        # A payment in a store may have a status of the user's own, which never stops it from opening.
+        if unknown and not (mapping.is_store and mapping.is_of_payments):
+            ask_about_words(mapping, column, unknown, _choices_for(mapping, field), inquiry)
+            mapping.is_provisional = True
+    if mapping.role in ("invoices", "credits"):
         _read_words_among_amounts(mapping)
         _ask_about_contradictions(mapping, inquiry)
+
+
+def _choices_for(mapping: Mapping, field: str) -> dict[str, str]:
+    if field in FLAG_FIELDS:
+        return {FLAG_FIELDS[field]: "it means yes", "issued": "it changes nothing"}
+    if mapping.is_of_payments:
+        return _PAYMENT_CHOICES
+    return _CLEARING_CHOICES if field == "clearing" else _INVOICE_CHOICES
 
 
 def _read_words_among_amounts(mapping: Mapping) -> None:
@@ -74,7 +80,7 @@ def _read(mapping: Mapping, field: str, cell: Cell, inquiry: Inquiry) -> Meaning
         return tuple(meaning for meaning in found or () if meaning in (*CHASING_MEANINGS, "uncollectible"))
     if found is None or len(found) > 1:
         return found
-    if mapping.role not in ("invoices", "credits"):
+    if mapping.is_of_payments:
         return _of_a_payment(found[0], field)
     meaning = _of_an_invoice(mapping, field, cell, found[0])
     return (meaning,) if meaning else None

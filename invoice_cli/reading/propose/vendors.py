@@ -19,7 +19,8 @@ def vendor_layout(header: Iterable[str], *, is_json: bool) -> Layout | None:
     present = set(map(key, header))
     for layout in _layouts():
         needs = (need.split("|") for need in layout.signature.split(","))
-        if (is_json or not layout.json) and all(present.intersection(map(key, names)) for names in needs):
+        is_ruled_out = (layout.json and not is_json) or (layout.unless is not None and key(layout.unless) in present)
+        if not is_ruled_out and all(present.intersection(map(key, names)) for names in needs):
             return layout
     return None
 

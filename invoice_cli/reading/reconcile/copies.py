@@ -20,7 +20,7 @@ _ALWAYS_TRUE_OF_BOTH: tuple[str, ...] = ("customer", "currency", "issue_date", "
 _TRUE_OF_EQUAL_TOTALS = ("base_cents", "tax_cents", "withholding_cents", "tax_percent", "chasing", "promised_date")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Copy:
     listing: Listing
     row: int
@@ -48,13 +48,14 @@ def without_copies(listings: list[Listing], inquiry: Inquiry, duplicates: list[s
                 continue
             winner = _winner(twin, copy, inquiry)
             if winner is None:
-                kind = "number" if _are_strangers(twin.invoice, invoice) else "figures"
+                kind = "number" if _may_be_two(twin, copy, inquiry) else "figures"
                 disputes[kind, id(twin.listing), id(listing)].append((twin, copy))
-            earlier[earlier.index(twin)] = _absorb(*((copy, twin) if winner is copy else (twin, copy)), duplicates)
+            kept, dropped = (copy, twin) if winner is copy else (twin, copy)
+            earlier[earlier.index(twin)] = _absorb(kept, dropped, duplicates)
     for (kind, *_), pairs in disputes.items():
         _ask(kind, pairs, inquiry)
-    kept = [copy for copies in seen.values() for copy in copies]
-    return [copy.invoice for copy in _still_open(kept, listings, inquiry)]
+    once_each = [copy for copies in seen.values() for copy in copies]
+    return [copy.invoice for copy in _still_open(once_each, listings, inquiry)]
 
 
 def _identity(invoice: Invoice) -> object:
@@ -113,16 +114,18 @@ def _differences(one: _Copy, other: _Copy) -> list[str]:
     return [name for name, value in ours.items() if None not in (value, theirs.get(name)) and value != theirs[name]]
 
 
+def _may_be_two(one: _Copy, other: _Copy, inquiry: Inquiry) -> bool:
+    is_said_to_be_one = inquiry.table_answer("repeats", other.listing.mapping.table) == "copies"
+    return _are_strangers(one.invoice, other.invoice) and not is_said_to_be_one
+
+
 def _winner(one: _Copy, other: _Copy, inquiry: Inquiry) -> _Copy | None:
-    if (
-        _are_strangers(one.invoice, other.invoice)
-        and inquiry.table_answer("repeats", other.listing.mapping.table) != "copies"
-    ):
+    if _may_be_two(one, other, inquiry):
         return None
     if not _differences(one, other):
         return max(one, other, key=_fullness)
     preferred = _preferred(one.listing, other.listing, inquiry)
-    return None if preferred is None else one if preferred is one.listing else other
+    return next((copy for copy in (one, other) if copy.listing is preferred), None)
 
 
 def _fullness(copy: _Copy) -> tuple[bool, ...]:
@@ -168,10 +171,7 @@ def _absorb(winner: _Copy, loser: _Copy, duplicates: list[str]) -> _Copy:
             setattr(kept, name, getattr(dropped, name))
     if kept.paid_cents is None and kept.status != "partial":
         kept.paid_cents, kept.payments, kept.credits = dropped.paid_cents, dropped.payments, dropped.credits
-    mapping = loser.listing.mapping
-    mapping.left_out.append(
-        (mapping.table.row_name(loser.listing.rows.origins[loser.row]), "a second copy, counted once")
-    )
+    loser.listing.rows.leave_out(loser.row, "a second copy, counted once")
     duplicates.append(kept.invoice_number or "")
     return winner
 
@@ -180,6 +180,8 @@ def _preferences(one: Listing, other: Listing) -> list[Choice]:
     tables = one.mapping.table, other.mapping.table
     name = table_name if table_pattern(tables[0]) == table_pattern(tables[1]) else table_pattern
     choices = [answer(f"{table_name(table)} is right", "prefer", name(table)) for table in tables]
+    if _recency(one) == _recency(other):
+        return choices
     newest = table_name(max(one, other, key=_recency).mapping.table)
     return [answer(f"the one with the latest dates, now {newest}", "prefer", "newest"), *choices]
 
@@ -221,7 +223,6 @@ def _still_open(kept: list[_Copy], listings: list[Listing], inquiry: Inquiry) ->
         )
         inquiry.doubt(gone[0].listing.rows.place(gone[0].row), problem, *choices)
     for copy in gone:
-        mapping = copy.listing.mapping
-        mapping.left_out.append((mapping.table.row_name(copy.listing.rows.origins[copy.row]), "no longer open"))
+        copy.listing.rows.leave_out(copy.row, "no longer open")
     dropped = set(map(id, gone))
     return [copy for copy in kept if id(copy) not in dropped]

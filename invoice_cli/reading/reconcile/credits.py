@@ -80,10 +80,7 @@ def _settle_unjoined(listing: Listing, row: int, note: Invoice, invoices: list[I
     choice = inquiry.choices.answer("unjoined", named)
     if choice == "ignore":
         invoices[:] = [invoice for invoice in invoices if invoice is not note]
-        mapping = listing.mapping
-        mapping.left_out.append(
-            (mapping.table.row_name(listing.rows.origins[row]), "money for no invoice in the books")
-        )
+        listing.rows.leave_out(row, "money for no invoice in the books")
     elif choice is None:
         inquiry.doubt(
             listing.rows.place(row),

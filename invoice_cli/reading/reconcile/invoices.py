@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.reading.cells.terms import Terms
-from invoice_cli.reading.extract import UNREADABLE, Rows
+from invoice_cli.reading.extract import Rows
 from invoice_cli.reading.fields import CHASING_MEANINGS
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY
@@ -85,7 +85,7 @@ def _require_totals(listing: Listing) -> None:
     if set(map(type, totals)) == {int}:
         return
     for row, total in enumerate(totals):
-        if total is None or total is UNREADABLE:
+        if total is None:
             listing.faults["no total"].append(row)
             listing.invoices[row].total_cents = 0
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Invoice
-from invoice_cli.reading.cells.amounts import is_same_currency
+from invoice_cli.reading.cells.amounts import currencies_agree
 from invoice_cli.reading.doubts import answer, examples
 from invoice_cli.reading.extract import Rows
 from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, table_choice
@@ -56,7 +56,7 @@ def _shares(payment: Payment, index: Index, inquiry: Inquiry) -> list[tuple[Invo
 
 def _check_against(invoice: Invoice, payment: Payment, index: Index, inquiry: Inquiry) -> None:
     mapping, row = payment.rows.mapping, payment.row
-    if payment.currency and invoice.currency and not _agree(payment.currency, invoice.currency):
+    if not currencies_agree(payment.currency, invoice.currency):
         problem = f"this payment is in {payment.currency}, but its invoice is in {invoice.currency}"
         inquiry.doubt(
             mapping.place(row), problem, ignore_row(mapping, row), advice="Give it in the invoice's currency."
@@ -65,10 +65,6 @@ def _check_against(invoice: Invoice, payment: Payment, index: Index, inquiry: In
     if is_anothers and inquiry.choices.answer("row", row_text(mapping, row)) != "keep":
         problem = "this payment is from one customer, but its invoice is another's"
         inquiry.doubt(mapping.place(row), problem, keep_row(mapping, row), ignore_row(mapping, row))
-
-
-def _agree(one: str, other: str) -> bool:
-    return is_same_currency(one, other) or is_same_currency(other, one)
 
 
 def _settle_unjoined(payments: list[Payment], inquiry: Inquiry) -> list[Invoice]:

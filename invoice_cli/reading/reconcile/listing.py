@@ -14,7 +14,7 @@ from invoice_cli.reading.mapping import Mapping
 ROUNDING = 3  # the minor units by which a sum may be out
 
 
-@dataclass
+@dataclass(eq=False)
 class Listing:
     """A table's invoices, in the order of its rows."""
 

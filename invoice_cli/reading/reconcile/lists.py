@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from invoice_cli.ledger.records import Entry, Invoice
+from invoice_cli.reading.cells.amounts import currencies_agree
 from invoice_cli.reading.extract import Rows, extract
 from invoice_cli.reading.formats.table import Cell, Nested, Number
 from invoice_cli.reading.inquiry import Inquiry
@@ -29,7 +30,7 @@ def _add_entries(rows: Rows, name: str, inquiry: Inquiry) -> None:
     for payment in read_payments(entries, inquiry):
         row = parents[payment.row]
         by_parent[row].append(payment)
-        if currencies[row] and payment.currency != currencies[row]:
+        if not currencies_agree(payment.currency, currencies[row]):
             problem = f"one of its {name} is in {payment.currency}, but the invoice is in {currencies[row]}"
             inquiry.doubt(rows.place(row), problem, advice="Give the amount in the invoice's currency.")
     listed: list[tuple[Entry, ...] | None] = [standing_entries(found) if found else None for found in by_parent]

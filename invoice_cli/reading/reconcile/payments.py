@@ -35,8 +35,7 @@ class Payment:
         return Entry(self.amount, self.day)
 
     def leave_out(self, reason: str) -> None:
-        mapping = self.rows.mapping
-        mapping.left_out.append((mapping.table.row_name(self.row), reason))
+        self.rows.leave_out(self.row, reason)
 
 
 def read_payments(rows: Rows, inquiry: Inquiry) -> list[Payment]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from invoice_cli.ledger.records import Entry, Instalment
 from invoice_cli.reading.extract import UNREADABLE, Rows
+from invoice_cli.reading.extract.amounts import add_amounts
 from invoice_cli.reading.fields import SETTLEMENT_FIELDS, TAX_FIELDS
 from invoice_cli.reading.mapping import Repeat
 
@@ -32,7 +33,7 @@ def _note_copies(rows: Rows, repeat: Repeat, duplicates: list[str]) -> None:
     for row in repeat.rows[1:]:
         if not has_lines or mapping.table.row(row) == mapping.table.row(first):
             duplicates.append(rows.values["number"][first])
-            mapping.left_out.append((mapping.table.row_name(row), "a second copy, counted once"))
+            rows.leave_out(row, "a second copy, counted once")
 
 
 def _merged(members: list[dict[str, Any]], repeat: Repeat, *, has_shares: bool) -> dict[str, Any]:
@@ -56,10 +57,7 @@ def _merged(members: list[dict[str, Any]], repeat: Repeat, *, has_shares: bool) 
 
 
 def _sum(members: list[dict[str, Any]], field: str) -> Any:
-    amounts = [member[field] for member in members if member.get(field) is not None]
-    if UNREADABLE in amounts:
-        return UNREADABLE
-    return sum(amounts) if amounts else None
+    return add_amounts([member.get(field) for member in members])
 
 
 def _chasing_only(members: list[dict[str, Any]]) -> tuple[str, ...]:

@@ -29,8 +29,6 @@ def _add_tax_to_base(listing: Listing, row: int, invoice: Invoice, base: int) ->
     if invoice.tax_percent is not None and not listing.mapping.has("tax"):
         tax = abs(base) * invoice.tax_percent / 100
         invoice.tax_cents = int(tax.quantize(Decimal(1), ROUND_HALF_UP))
-    if UNREADABLE in (listing.rows.get(name)[row] for name in ("tax", "withholding", "tax_percent")):
-        listing.faults["no total"].append(row)
     size = abs(base) + (invoice.tax_cents or 0) - (invoice.withholding_cents or 0)
     invoice.total_cents = size if base >= 0 else -size
 

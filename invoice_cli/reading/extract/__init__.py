@@ -1,0 +1,115 @@
+"""A table and its mapping to typed values, a column at a time. Nothing here guesses."""
+
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from functools import partial
+
+from invoice_cli.ledger.records import Entry
+from invoice_cli.reading.cells import is_blank, read_text
+from invoice_cli.reading.cells.amounts import parse_amount
+from invoice_cli.reading.cells.dates import read_date
+from invoice_cli.reading.cells.terms import Terms, read_terms
+from invoice_cli.reading.extract.amounts import AmountReader, read_currencies
+from invoice_cli.reading.extract.columns import ColumnReader
+from invoice_cli.reading.extract.names import read_names
+from invoice_cli.reading.extract.rows import UNREADABLE, Currencies, Rows
+from invoice_cli.reading.fields import AMOUNT_FIELDS, CONTACT_FIELDS, DATE_FIELDS
+from invoice_cli.reading.formats.table import Cell, CellError
+from invoice_cli.reading.inquiry import Inquiry
+from invoice_cli.reading.mapping import Mapping, Meanings
+from invoice_cli.reading.propose.vocabulary import key, meanings
+
+__all__ = ["UNREADABLE", "Currencies", "Rows", "extract"]
+
+
+def extract(mapping: Mapping, inquiry: Inquiry, implied_currencies: Callable[[Rows], Currencies] | None = None) -> Rows:
+    """`implied_currencies` gives those of the invoices that the rows belong to, for rows that name none."""
+    reader = ColumnReader(mapping, inquiry)
+    rows = Rows(mapping, read_names(reader), range(len(mapping.table)))
+    for field, read in _cell_readers(mapping).items():
+        if mapping.has(field):
+            rows.values[field] = reader.read(field, read)
+    if mapping.words:
+        rows.values["meanings"] = _row_meanings(mapping)
+
+    currencies = read_currencies(reader)
+    if implied_currencies:
+        currencies = [own or implied for own, implied in zip(currencies, implied_currencies(rows), strict=True)]
+    rows.values["currency"] = currencies
+    amounts = AmountReader(reader, currencies)
+    for field in filter(mapping.has, AMOUNT_FIELDS):
+        rows.values[field] = amounts.of_field(field)
+    if mapping.amount_field and not mapping.is_of_payments and not mapping.has("total"):
+        rows.values["total"] = list(rows.values[mapping.amount_field])
+    if mapping.role == "invoices" and len(mapping.columns.get("paid", ())) > 1 and mapping.has("paid_date"):
+        rows.values["payments"] = _numbered_payments(reader, amounts)
+        del rows.values["paid_date"]
+    return rows
+
+
+def _cell_readers(mapping: Mapping) -> dict[str, Callable[[Cell], object]]:
+    return {
+        **dict.fromkeys(DATE_FIELDS, partial(_read_day, mapping)),
+        "due_date": partial(_read_due_date, mapping),
+        "terms": partial(read_terms, vocabulary=meanings("terms")),
+        "tax_percent": _read_percent,
+        **dict.fromkeys(("notes", *CONTACT_FIELDS), _read_detail),
+    }
+
+
+def _read_day(mapping: Mapping, cell: Cell) -> date | None:
+    try:
+        return read_date(cell, mapping.date_order, mapping.layout.zone)
+    except CellError:
+        if meanings("labels").get(key(str(cell))) == "no_date":
+            return None
+        raise
+
+
+def _read_due_date(mapping: Mapping, cell: Cell) -> date | Terms | None:
+    """People write "On receipt" or "Net 30" there too."""
+    try:
+        return _read_day(mapping, cell)
+    except CellError as not_a_date:
+        try:
+            return read_terms(cell, meanings("terms"))
+        except CellError:
+            raise not_a_date from None
+
+
+def _read_detail(cell: Cell) -> str | None:
+    return None if is_blank(cell) else read_text(cell)
+
+
+def _read_percent(cell: Cell) -> Decimal | None:
+    if is_blank(cell):
+        return None
+    text = read_text(cell)
+    rate = parse_amount(text.rstrip("% ")).value("point")
+    if not 0 <= rate <= 100:
+        raise CellError("is not a rate")
+    is_fraction = rate < 1 and "%" not in text  # a workbook stores 21% as 0.21
+    return Decimal(f"{(rate * 100 if is_fraction else rate).normalize():f}")
+
+
+def _row_meanings(mapping: Mapping) -> list[Meanings]:
+    columns = []
+    for header, words in mapping.words.items():
+        column = mapping.table.column(header)
+        known = dict.fromkeys(["", *column.values], ()) | words
+        columns.append(list(map(known.__getitem__, column.cells)))
+    return columns[0] if len(columns) == 1 else [sum(row, ()) for row in zip(*columns, strict=True)]
+
+
+def _numbered_payments(reader: ColumnReader, amounts: AmountReader) -> list[tuple[Entry, ...]]:
+    """From columns such as Payment 1 and Payment 2, which are dated only if each has a date of its own."""
+    mapping = reader.mapping
+    paid_headers, day_headers = mapping.columns["paid"], mapping.columns["paid_date"]
+    columns = []
+    for position, header in enumerate(paid_headers):
+        days = [None] * len(mapping.table)
+        if len(day_headers) == len(paid_headers):
+            days = reader.read("paid_date", partial(_read_day, mapping), mapping.table.column(day_headers[position]))
+        columns.append(zip(amounts.of_column("paid", mapping.table.column(header)), days, strict=True))
+    return [tuple(Entry(amount, day) for amount, day in row if amount) for row in zip(*columns, strict=True)]

@@ -1,0 +1,146 @@
+"""Amounts in minor units, each in its row's currency."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from invoice_cli import limits
+from invoice_cli.ledger.money import minor_digits
+from invoice_cli.notation import SHARED_CURRENCY_NAMES
+from invoice_cli.reading.cells import is_blank
+from invoice_cli.reading.cells.amounts import currencies_agree, currency_shown, parse_amount, read_currency, to_units
+from invoice_cli.reading.doubts import column_choice
+from invoice_cli.reading.extract.columns import ColumnReader
+from invoice_cli.reading.extract.rows import UNREADABLE, Currencies
+from invoice_cli.reading.fields import SUMMED_FIELDS, TAX_FIELDS
+from invoice_cli.reading.formats.table import Cell, CellError, Column, Nested, Number
+from invoice_cli.reading.inquiry import ignore_column
+from invoice_cli.reading.mapping import ORDINARY
+
+_IN_CENTS = re.compile(rf"-?9{{1,{limits.AMOUNT_DIGITS - 2}}}[.,]99")  # a cell's shape, with 9 for any digit
+_PLAIN_AMOUNT = re.compile(rf"(\d{{1,{limits.AMOUNT_DIGITS - 2}}})(?:[.,](\d\d?))?", re.ASCII)
+_NOT_KNOWN = ("null", "nan", "\\n")  # as databases write it; unlike a dash, it does not mean no tax
+
+
+def read_currencies(reader: ColumnReader) -> Currencies:
+    """From the currency column, else the amount itself, else the table, else --currency."""
+    mapping = reader.mapping
+    found = reader.read("currency", read_currency) if mapping.has("currency") else [None] * len(mapping.table)
+    if mapping.amounts_show_currency:
+        amounts = mapping.column(mapping.amount_field or "")
+        shown = {cell: currency_shown(cell) for cell in amounts.values}
+        found = [own or shown.get(cell) for own, cell in zip(found, amounts.cells, strict=True)]
+    stated = reader.inquiry.choices.currency
+    named = {currency: _named(_named(currency, mapping.currency), stated) for currency in set(found)}
+    return found if all(own == name for own, name in named.items()) else [named[currency] for currency in found]
+
+
+def _named(currency: str | None, stated: str | None) -> str | None:
+    """A stated currency names one that is left out, or given only as a sign that several share."""
+    if stated and (currency is None or stated in SHARED_CURRENCY_NAMES.get(currency, ())):
+        return stated
+    return currency
+
+
+@dataclass
+class AmountReader:
+    reader: ColumnReader
+    currencies: Currencies
+
+    def __post_init__(self) -> None:
+        self._mapping = self.reader.mapping
+        self._distinct_currencies = list(dict.fromkeys(self.currencies))
+
+    def of_field(self, field: str) -> list[Any]:
+        mapping = self._mapping
+        if field not in SUMMED_FIELDS or mapping.layout is not ORDINARY or len(mapping.columns[field]) == 1:
+            return self.of_column(field, mapping.column(field))
+        columns = [self.of_column(field, mapping.table.column(header)) for header in mapping.columns[field]]
+        return list(map(add_amounts, zip(*columns, strict=True)))
+
+    def of_column(self, field: str, column: Column) -> list[Any]:
+        if not self._header_fits_currencies(field, column):
+            return [UNREADABLE if self.reader.is_optional(field) else None] * len(self.currencies)
+        in_minor_units = column.header in self._mapping.in_minor_units
+        if not in_minor_units and self._is_all_in_cents(column):
+            return list(map(int, column.text.replace(".", "").replace(",", "").split("\n")))
+        amounts: list[Any] = [None] * len(self.currencies)
+        words = self._mapping.words.get(column.header, {})
+        for currency in self._distinct_currencies:
+            pairs = zip(column.cells, self.currencies, strict=True)
+            cells = [cell if own == currency and cell not in words else "" for cell, own in pairs]
+            read = partial(self._read_minor_units if in_minor_units else self._read_major_units, field, currency)
+            in_this_currency = self.reader.read(field, read, Column(column.header, cells))
+            amounts = [old if new is None else new for old, new in zip(amounts, in_this_currency, strict=True)]
+        return amounts
+
+    def _is_all_in_cents(self, column: Column) -> bool:
+        """As in most exports. Then the whole column can be read at one stroke."""
+        has_cents = all(minor_digits(currency) == 2 for currency in self._distinct_currencies)
+        return has_cents and self._mapping.table.is_plain_text and all(map(_IN_CENTS.fullmatch, column.shapes))
+
+    def _header_fits_currencies(self, field: str, column: Column) -> bool:
+        headed = self._mapping.header_currencies.get(column.header)
+        others = [currency for currency in self._distinct_currencies if not currencies_agree(headed, currency)]
+        if others and not self.reader.is_optional(field):
+            problem = f"{column.header!r} is headed {headed}, but there are invoices in {others[0]}"
+            choices = ignore_column(column.header), column_choice("no column is the currency", "currency", "")
+            self.reader.inquiry.doubt(self._mapping.table.place, problem, *choices)
+            self._mapping.is_provisional = True
+        return not others
+
+    def _read_major_units(self, field: str, currency: str | None, cell: Cell) -> int | None:
+        digits = minor_digits(currency)
+        if isinstance(cell, Number):
+            if cell.value and self._mapping.amounts_show_currency:
+                _require_currency(cell.currency, currency)
+            return to_units(cell.value, digits)
+        if isinstance(cell, str) and digits == 2 and (plain := _PLAIN_AMOUNT.fullmatch(cell)):
+            return int(plain[1] + (plain[2] or "").ljust(2, "0"))
+        value = self._value(field, currency, cell)
+        if value is not None and digits == 0:
+            _require_whole(value, currency)
+        return None if value is None else to_units(value, digits)
+
+    def _read_minor_units(self, field: str, currency: str | None, cell: Cell) -> int | None:
+        value = _sum_of_parts(cell) if isinstance(cell, Nested) and field == "tax" else self._value(field, currency, cell)
+        if value is None:
+            return None
+        _require_whole(value, currency)
+        digits = minor_digits(currency)
+        return to_units(value, digits - self._mapping.layout.digits.get(currency or "", digits))
+
+    def _value(self, field: str, currency: str | None, cell: Cell) -> Decimal | None:
+        if is_blank(cell) and not (field in TAX_FIELDS and str(cell).lower() in _NOT_KNOWN):
+            return None
+        written = parse_amount(cell)
+        _require_currency(written.currency, currency)
+        return written.value(self._mapping.decimal or self.reader.inquiry.choices.decimal)
+
+
+def add_amounts(amounts: tuple[Any, ...] | list[Any]) -> Any:
+    """Blank if all are, and unreadable if any is."""
+    known = [amount for amount in amounts if amount is not None]
+    if UNREADABLE in known:
+        return UNREADABLE
+    return sum(known) if known else None
+
+
+def _require_currency(shown: str | None, currency: str | None) -> None:
+    if not currencies_agree(shown, currency):
+        raise CellError(f"is not in the invoice's currency ({currency})")
+
+
+def _require_whole(value: Decimal, currency: str | None) -> None:
+    if value != value.to_integral_value():
+        raise CellError(f"has a fraction of {currency or 'the currency'}'s smallest unit")
+
+
+def _sum_of_parts(cell: Nested) -> Decimal:
+    """Stripe lists an invoice's taxes one by one."""
+    try:
+        return sum((Decimal(part["amount"]) for part in cell.items), Decimal(0))
+    except (TypeError, KeyError, ValueError, ArithmeticError):
+        raise CellError("is not an amount") from None
