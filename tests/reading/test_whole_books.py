@@ -70,6 +70,8 @@ READ = [
     ("Rechnung;Datum;Betrag;Zahlungsziel;bezahlt / 1;14.10.2026;100,00;13.11.2026;", "overdue=100"),
     ("Invoice,Customer,Total,Paid / SUM 001,A,100,0 / SUM 002,B,900,0", "outstanding=1000"),
     (f"[Sales] {HEAD},Paid,Balance / {A},400,600 / A-2,,,,0,0,0 / ,,,,0,0,0", "count=1"),
+    (f"{HEAD} / PAID / October / {A} / November / A-3,Cedar,2026-11-03,,50 / UNPAID / November / {B}", "outstanding=500"),
+    (",No,Date,Total,Paid / Alder / ,1,2026-10-01,100,0 / Total for Alder,,,100,0", "outstanding=100"),
     # Totals rows
     (f"{HEAD},Paid / {A},0 / {B},0 / Oct-26,,2026-11-30,,1500,0", "outstanding=1500"),
     (f"{HEAD},Paid / {A},400 / {B},0 / Total,,,,1500,400 / ,,,Outstanding,1100,", "outstanding=1100"),
@@ -160,6 +162,9 @@ ASKED = [
     ("No,Customer,Balance,Sign / 1,A,1200,+ / 2,A,500,-", '--column "type=Sign"', "net=700"),
     (f"{INVOICES} {PAYMENTS},Discount / 2026-11-01,A-1,980,20", '--column "credited=Discount"', "outstanding=500"),
     (f"{INVOICES} {PAYMENTS},Customer / 2026-11-01,A-1,500,Birch", '--answer "row:2026-11-01, A-1, 500, Birch=keep"', "paid=500"),
+    (f"{HEAD},Paid / {A},0 / Cancelled / {B},0", '--answer "remark:(heading)/Cancelled=apply"', "outstanding=1000"),
+    ("No,Total,IVA,Paid / 1,2000,420,0", '--column "base=Total"', "outstanding=2420"),
+    (f"{HEAD},Paid / {A},0 / " + " / ".join(f",,,,{n}7," for n in range(1, 23)), '--answer "row=keep"', "count=23"),
     (f"{HEAD},Status / {A},Paid 50%", '--status "Paid 50%=partial"', "outstanding=None"),
     (f"{HEAD},Status / {A},Submitted", '--status "Submitted=open"', "outstanding=1000"),
     (f"{HEAD},Paid,Balance / {A},400,500", '--column "ignore=Balance"', "outstanding=600"),

@@ -15,8 +15,13 @@ from invoice_cli.reading.propose.vocabulary import key, meanings, read_header
 
 ZERO = Decimal(0)
 CENT = Decimal("0.011")  # what rounding can explain
+SMALLEST_DATE_SERIAL = 20_000  # a spreadsheet's number for a day in 1954
 has_letter = re.compile(r"[^\d\s.,-]").search
 has_digit = re.compile(r"\d").search
+
+
+def is_close(one: Decimal, other: Decimal) -> bool:
+    return abs(one - other) <= CENT
 
 
 def size(cell: Cell, decimal: str | None = None) -> Decimal | None:

@@ -9,7 +9,7 @@ from invoice_cli.reading.doubts import column_choice, examples
 from invoice_cli.reading.formats.table import Column, Nested, written_header
 from invoice_cli.reading.inquiry import Inquiry, ignore_column
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.columns import is_currency
+from invoice_cli.reading.propose.by_values import is_currency
 from invoice_cli.reading.propose.impressions import (
     CENT,
     all_cells,

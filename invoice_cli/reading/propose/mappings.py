@@ -8,7 +8,8 @@ from invoice_cli.reading.formats.table import Table
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.arithmetic import settle_amounts
-from invoice_cli.reading.propose.columns import ask_about_rivals, correct_by_values, name_columns
+from invoice_cli.reading.propose.by_values import correct_by_values
+from invoice_cli.reading.propose.columns import ask_about_rivals, name_columns
 from invoice_cli.reading.propose.impressions import notions
 from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from decimal import Decimal
 from itertools import product
+from typing import NamedTuple
 
 from invoice_cli.reading.doubts import column_choice
 from invoice_cli.reading.inquiry import Inquiry, rows_text, table_choice
@@ -14,6 +15,7 @@ from invoice_cli.reading.propose.impressions import (
     field_sizes,
     holds_fractions,
     is_amount,
+    is_close,
     notions,
     size,
     size_rows,
@@ -24,6 +26,29 @@ from invoice_cli.reading.propose.impressions import (
 _HIGHEST_RATE = 30
 _MOST_PARTS = 4
 _ROUNDING = 3 * CENT
+
+
+class _Price(NamedTuple):
+    """A row's amounts without their signs. Zero where it has none."""
+
+    total: Decimal
+    base: Decimal
+    tax: Decimal
+    withholding: Decimal
+    paid: Decimal
+    balance: Decimal
+
+    @property
+    def settled(self) -> Decimal:
+        """What the customer has paid or has still to pay."""
+        return self.paid + self.balance
+
+    def to_pay_on(self, before_tax: Decimal) -> Decimal:
+        return before_tax + self.tax - self.withholding
+
+
+def _prices(mapping: Mapping) -> list[_Price]:
+    return [_Price(*map(abs, row)) for row in size_rows(mapping, *_Price._fields)]
 
 
 def settle_tax(mapping: Mapping, inquiry: Inquiry) -> None:
@@ -49,98 +74,101 @@ def _holds_rates(mapping: Mapping, field: str) -> bool:
     """A rate stays the same whatever the total. An amount does not."""
     if "%" in mapping.column(field).text or holds_fractions(mapping, field):
         return True
-    values = field_sizes(mapping, field)
-    if max(map(abs, values), default=0) > _HIGHEST_RATE:
+    if max(map(abs, field_sizes(mapping, field)), default=0) > _HIGHEST_RATE:
         return False
-    rows = [row for row in zip(values, size_rows(mapping, "base", "total"), strict=True) if row[0]]
+    prices = [price for price in _prices(mapping) if getattr(price, field)]
     if field == "tax" and mapping.has("base") and mapping.has("total"):
-        fits = [(abs(base + own - total), abs(base * (1 + own / 100) - total)) for own, (base, total) in rows]
-        return any(as_amount > _ROUNDING >= as_rate for as_amount, as_rate in fits)
+        misfits = [price for price in prices if not is_close(price.base + price.tax, price.total)]
+        return any(is_close(price.base * (1 + price.tax / 100), price.total) for price in misfits)
     totals_by_value = defaultdict(list)
-    for value, (base, total) in rows:
-        totals_by_value[value].append(abs(total or base))
+    for price in prices:
+        totals_by_value[getattr(price, field)].append(price.total or price.base)
     return any(max(totals) > min(totals) * Decimal("1.2") for totals in totals_by_value.values())
 
 
 def _other_amounts(mapping: Mapping) -> dict[str, list[Decimal]]:
+    """The columns that could be the total or a part of it, an "Amount Due" among them."""
     columns = [column for column in mapping.unmapped() if not notions(column.header) & {"id", "number", "measure"}]
-    return {column.header: sizes(mapping, column) for column in columns if any(map(is_amount, column.values[:20]))}
+    if field_notions(mapping, "balance") & {"due", "balance"} == {"due"}:
+        columns.append(mapping.column("balance"))
+    found = {
+        column.header: list(map(abs, sizes(mapping, column)))
+        for column in columns
+        if any(map(is_amount, column.values[:20]))
+    }
+    return {header: values for header, values in found.items() if any(values)}
+
+
+def _column_equal_to(expected: list[Decimal], mapping: Mapping) -> str | None:
+    for header, values in _other_amounts(mapping).items():
+        if header not in mapping.chosen and all(map(is_close, values, expected)):
+            return header
+    return None
 
 
 def _settle_amount_before_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     """Amount is not the total where another column, or what was paid, is that amount plus tax."""
-    rows = size_rows(mapping, "total", "tax", "withholding", "paid", "balance")
-    taxed = [row for row in rows if row[1]]
-    header = mapping.header("total")
-    with_tax = [amount + tax - abs(held) for amount, tax, held, *_ in rows]
-    for other, values in (_other_amounts(mapping) | _balance_as_total(mapping)).items():
-        if taxed and all(abs(a - b) <= CENT for a, b in zip(values, with_tax, strict=True)):
-            mapping.assign("base", header)
-            mapping.assign("total", other)
-            return
-    if any(paid + left == amount + tax - abs(held) != amount for amount, tax, held, paid, left in taxed):
-        mapping.columns["base"] = mapping.columns.pop("total")
-    elif not notions(header) & {"total", "including", "payable"} and not _has_tax_inside(mapping, rows):
+    prices, header = _prices(mapping), mapping.header("total")
+    taxed = [price for price in prices if price.tax]
+    if taxed and (other := _column_equal_to([price.to_pay_on(price.total) for price in prices], mapping)):
+        mapping.assign("base", header)
+        mapping.assign("total", other)
+    elif any(price.settled == price.to_pay_on(price.total) != price.total for price in taxed):
+        mapping.assign("base", header)
+    elif _may_be_before_tax(mapping, taxed if mapping.has("tax") else prices):
         choices = column_choice("tax is on top", "base", header), column_choice("tax is included", "total", header)
         inquiry.doubt(mapping.table.place, f"{header!r} could be before tax or after it", *choices)
         mapping.is_provisional = True
 
 
-def _balance_as_total(mapping: Mapping) -> dict[str, list[Decimal]]:
-    if "due" not in field_notions(mapping, "balance") or "balance" in field_notions(mapping, "balance"):
-        return {}
-    return {mapping.header("balance"): field_sizes(mapping, "balance")}
-
-
-def _has_tax_inside(mapping: Mapping, rows: list[tuple[Decimal, ...]]) -> bool:
-    taxed = rows if not mapping.has("tax") else [row for row in rows if row[1]]
-    if (
-        not any(field_sizes(mapping, "tax" if mapping.has("tax") else "tax_percent"))
-        and "%" not in mapping.column("tax_percent").text
-    ):
-        return True
-    if any(paid + left == amount for amount, _, _, paid, left in taxed):
-        return True
-    is_inside = all(_is_round_rate(tax, amount - tax) for amount, tax, *_ in taxed)
-    return mapping.has("tax") and is_inside and not all(_is_round_rate(tax, amount) for amount, tax, *_ in taxed)
+def _may_be_before_tax(mapping: Mapping, taxed: list[_Price]) -> bool:
+    named = field_notions(mapping, "total")
+    if not taxed or named & {"including", "payable"} or any(price.settled == price.total for price in taxed):
+        return False
+    if not mapping.has("tax"):
+        has_a_rate = any(size(str(cell).rstrip("% ")) for cell in mapping.column("tax_percent").values)
+        return has_a_rate and "total" not in named
+    fits_on_top = all(_is_round_rate(price.tax, price.total) for price in taxed)
+    fits_inside = all(_is_round_rate(price.tax, price.total - price.tax) for price in taxed)
+    if "total" in named:
+        return fits_on_top and not fits_inside
+    return fits_on_top or not fits_inside
 
 
 def _is_round_rate(tax: Decimal, base: Decimal) -> bool:
-    if not base:
-        return False
-    half_percents = round(tax / base * 200)
-    return abs(base * half_percents / 200 - tax) <= CENT
+    return bool(base) and is_close(base * round(tax / base * 200) / 200, tax)
 
 
 def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
     """With no column named as the total, it is base plus tax, unless some other column may be it or go into it."""
-    bases = field_sizes(mapping, "base")
-    with_tax = [base + tax - abs(held) for base, tax, held in size_rows(mapping, "base", "tax", "withholding")]
-    for header, values in (_other_amounts(mapping) | _balance_as_total(mapping)).items():
-        if header in mapping.chosen or notions(header) & {"topic", "cost", "unit", "quantity"} or not any(values):
+    prices = _prices(mapping)
+    if header := _column_equal_to([price.to_pay_on(price.base) for price in prices], mapping):
+        mapping.assign("total", header)
+        return
+    for header, values in _other_amounts(mapping).items():
+        if header in mapping.chosen or notions(header) & {"topic", "cost", "unit", "quantity"}:
             continue
-        is_the_sum = all(abs(a - b) <= CENT for a, b in zip(values, with_tax, strict=True))
-        if is_the_sum:
-            mapping.assign("total", header)
-            return
-        if "price_part" in notions(header) or all(
-            abs(base) <= abs(value) for base, value in zip(bases, values, strict=True)
-        ):
+        is_never_less = all(price.base <= value for price, value in zip(prices, values, strict=True))
+        if is_never_less or "price_part" in notions(header):
             problem = f"no column is named as the total, and {header!r} may be it or go into it"
-            choices = column_choice("it is the total", "total", header), column_choice("it is not", "ignore", header)
-            inquiry.doubt(mapping.table.place, problem, *choices)
+            labels = {
+                "total": "it is the total",
+                "added": "it comes on top",
+                "credited": "it comes off",
+                "ignore": "neither",
+            }
+            inquiry.doubt(
+                mapping.table.place, problem, *(column_choice(label, f, header) for f, label in labels.items())
+            )
             mapping.explained.add(header)
             mapping.is_provisional = True
-    if not mapping.has("tax", "tax_percent") and not mapping.is_provisional:
-        _ask_about_missing_tax(mapping, inquiry)
+    if field_notions(mapping, "base") and not mapping.has("tax", "tax_percent") and not mapping.is_provisional:
+        _ask_about_missing_tax(mapping, prices, inquiry)
 
 
-def _ask_about_missing_tax(mapping: Mapping, inquiry: Inquiry) -> None:
-    settled = [
-        (base, paid + left) for base, paid, left in size_rows(mapping, "base", "paid", "balance") if paid or left
-    ]
-    is_what_gets_paid = any(base == sum_ for base, sum_ in settled) and all(base >= sum_ for base, sum_ in settled)
-    if field_notions(mapping, "base") and not is_what_gets_paid:
+def _ask_about_missing_tax(mapping: Mapping, prices: list[_Price], inquiry: Inquiry) -> None:
+    gets_paid = any(price.settled == price.base for price in prices if price.base)
+    if not gets_paid or any(price.settled > price.base for price in prices):
         header = mapping.header("base")
         choice = column_choice("it is what the customer pays", "total", header)
         problem = f"{header!r} is before tax, and no column gives the tax or the total"
@@ -149,18 +177,11 @@ def _ask_about_missing_tax(mapping: Mapping, inquiry: Inquiry) -> None:
 
 def _settle_withholding(mapping: Mapping, inquiry: Inquiry) -> None:
     """Spanish totals have it taken off already. Indian ones do not."""
-    votes = set()
-    for total, held, base, tax, paid, left in size_rows(
-        mapping, "total", "withholding", "base", "tax", "paid", "balance"
-    ):
-        for net in (base + tax - abs(held) if base else None, paid + left if paid or left else None):
-            if held and net is not None and abs(net - total) <= CENT:
-                votes.add("deducted")
-            elif held and net is not None and abs(net + abs(held) - total) <= CENT:
-                votes.add("deduct")
-    if "payable" in field_notions(mapping, "total") or not any(field_sizes(mapping, "withholding")):
-        votes = {"deducted"}
-    choice = inquiry.table_answer("withholding", mapping.table) or (votes.pop() if len(votes) == 1 else None)
+    withheld = [price for price in _prices(mapping) if price.withholding]
+    shown = {reading for price in withheld for reading in _withholding_shown(price)}
+    if not withheld or "payable" in field_notions(mapping, "total"):
+        shown = {"deducted"}
+    choice = inquiry.table_answer("withholding", mapping.table) or (shown.pop() if len(shown) == 1 else None)
     mapping.deducts_withholding = choice == "deduct"
     if choice is None:
         inquiry.doubt(
@@ -172,41 +193,50 @@ def _settle_withholding(mapping: Mapping, inquiry: Inquiry) -> None:
         mapping.is_provisional = True
 
 
+def _withholding_shown(price: _Price) -> set[str]:
+    """By what base and tax come to, or else by what gets paid."""
+    for to_pay in filter(None, (price.to_pay_on(price.base) if price.base else None, price.settled)):
+        if is_close(to_pay, price.total):
+            return {"deducted"}
+        if is_close(to_pay + price.withholding, price.total):
+            return {"deduct"}
+    return set()
+
+
 def _check_base_and_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     """A total that base, tax and the other parts of the price do not reach may be mistyped."""
     mapping.base_is_taxable = "base" in notions(mapping.header("base"))
-    rows = size_rows(mapping, "base", "tax", "withholding", "total")
+    prices = _prices(mapping)
     gaps = {}
-    for row, (base, tax, held, total) in enumerate(rows):
-        gap = abs(total) + (ZERO if mapping.deducts_withholding else abs(held)) - abs(base) - abs(tax)
-        if base and total and abs(gap) > _ROUNDING:
-            gaps[row] = gap
+    for row, price in enumerate(prices):
+        expected = price.base + price.tax if mapping.deducts_withholding else price.to_pay_on(price.base)
+        if price.base and price.total and abs(price.total - expected) > _ROUNDING:
+            gaps[row] = price.total - expected
     if not gaps or inquiry.table_answer("tax", mapping.table) == "unknown":
         return
-    others = [*_other_amounts(mapping).values(), field_sizes(mapping, "deposit")]
-    taxes, statuses, numbers = (mapping.column(field).cells for field in ("tax", "status", "number"))
-    is_repeated = len(set(numbers)) < len(numbers)
+    others = [*_other_amounts(mapping).values(), *(field_sizes(mapping, field) for field in ("deposit", "credited"))]
     unexplained = [
         row
         for row, gap in gaps.items()
-        if size(taxes[row]) is not None
-        and status_word(statuses[row]) not in ("void", "draft")
-        and not _is_made_of(gap, [values[row] for values in others if values[row]], rows[row][0])
+        if _has_tax_to_check(mapping, row) and not _is_made_of(gap, [part[row] for part in others], prices[row].base)
     ]
     mapping.explains_price_gaps = not unexplained
-    if unexplained and not is_repeated:
-        base, tax, _, total = rows[unexplained[0]]
-        problem = f"{base:f} with {tax:f} of tax does not make the total, {total:f}{rows_text(len(unexplained))}"
+    may_be_lines = mapping.has("number") and len(mapping.column("number").values) < len(mapping.table)
+    if unexplained and not may_be_lines:
+        price = prices[unexplained[0]]
+        problem = f"{price.base:f} with {price.tax:f} of tax does not make the total, {price.total:f}"
         choice = table_choice("the totals are right; leave such rows' tax unknown", "tax", mapping.table, "unknown")
-        inquiry.doubt(mapping.place(unexplained[0]), problem, choice)
+        inquiry.doubt(mapping.place(unexplained[0]), problem + rows_text(len(unexplained)), choice)
+
+
+def _has_tax_to_check(mapping: Mapping, row: int) -> bool:
+    return is_amount(mapping.cell("tax", row)) and status_word(mapping.cell("status", row)) not in ("void", "draft")
 
 
 def _is_made_of(gap: Decimal, parts: list[Decimal], base: Decimal) -> bool:
     """Each part may be added, taken off or unrelated, or be a discount in percent."""
-    if len(parts) > _MOST_PARTS or any(abs(abs(gap) - abs(base) * part / 100) <= _ROUNDING for part in parts):
+    parts = [part for part in parts if part]
+    if len(parts) > _MOST_PARTS or any(abs(abs(gap) - base * part / 100) <= _ROUNDING for part in parts):
         return True
-    sums = (
-        sum(sign * part for sign, part in zip(signs, parts, strict=True))
-        for signs in product((0, 1, -1), repeat=len(parts))
-    )
-    return any(abs(gap - value) <= _ROUNDING for value in sums)
+    ways = product(*([ZERO, part, -part] for part in parts))
+    return any(abs(gap - sum(way)) <= _ROUNDING for way in ways)

@@ -13,7 +13,7 @@ from invoice_cli.reading.propose.vocabulary import key, meanings
 from invoice_cli.text import words
 
 _ROUNDING = Decimal("0.02")
-_MOST_UNLABELLED, _SMALL_TABLE = 500, 500
+_FEW_CELLS = 20_000
 _OTHER_FIGURES = {
     "paid",
     "payment",
@@ -52,7 +52,7 @@ def unlabelled_totals(mapping: Mapping, skipped: set[int], candidates: list[int]
     """Those whose every amount sums the rows above, or is a figure of the whole table that the row names."""
     found: set[int] = set()
     figures = None
-    for row in candidates[-_MOST_UNLABELLED:]:
+    for row in candidates:
         figures = figures or _Figures(mapping, skipped | found | {other for other in candidates if other >= row})
         stated = {field: values[row] for field, values in figures.values.items() if values[row]}
         # One invoice can well equal the one before it.
@@ -61,8 +61,8 @@ def unlabelled_totals(mapping: Mapping, skipped: set[int], candidates: list[int]
         is_sum = all(figures.adds_up(field, row, of_several=not is_anonymous) for field in stated)
         if is_sum or (_is_a_labelled_figure(mapping, row) and all(map(figures.is_overall, stated.values()))):
             found.add(row)
-        elif len(mapping.table) < _SMALL_TABLE:
-            figures = None  # it may be a record, and so part of the next total
+        elif len(mapping.table) * len(candidates) < _FEW_CELLS:
+            figures = None  # it may be a record, and so part of the next total, if summing again is quick
     return found
 
 
