@@ -1,4 +1,7 @@
-"""`invoice match` against loading the books alone, at two sizes to show how its time grows."""
+"""`invoice match` against loading the books alone, at two sizes to show how its time grows.
+
+Looking up one invoice stands for loading, as it does next to nothing else.
+"""
 
 import csv
 import json
@@ -16,7 +19,7 @@ def matching(service):
         for suffix in ("json", "csv"):
             books = ["--data", ledger(size, suffix)]
             match = [BIN / "invoice", "match", deposits, "--json", *books]
-            load = [BIN / "invoice", "run", "describe_ledger", "--json", *books]
+            load = [BIN / "invoice", "run", "get_invoice", "INV-0000377", "--json", *books]
             title = f"{size // 10:,} deposits against {size:,} invoices as {suffix}"
             show(title, race({"invoice match": match, "loading the books": load}, 5))
         verdicts = Counter(deposit["verdict"] for deposit in json.loads(run_once(match)[2])["deposits"])
