@@ -1,6 +1,7 @@
 """Bank statements, for `match` and for the commands that take `--bank`."""
 
 import datetime as dt
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from invoice_cli.text import excerpt
 if TYPE_CHECKING:
     from invoice_cli.cli.settings import Settings
     from invoice_cli.cli.workspace import Workspace
-    from invoice_cli.matching.results import Matches
+    from invoice_cli.matching.results import Match, Matches
 
 BankOption = Annotated[
     list[str] | None,
@@ -33,7 +34,7 @@ class DepositSeen(NamedTuple):
     """The money for one invoice that the bank has and the books lack."""
 
     verdict: Literal["certain", "likely"]  # certain only if all of it is
-    amount: int  # in the minor unit of the invoice's currency
+    amount: int | None  # in the minor unit of the invoice's currency; None if some came in another
     date: dt.date  # of the latest deposit
 
 
@@ -70,11 +71,22 @@ def deposits_seen(paths: list[str], workspace: "Workspace") -> dict[str, Deposit
         return {}
     seen: dict[str, DepositSeen] = {}
     for match in match_statements(paths, workspace).deposits:
-        if match.verdict != "certain" and match.verdict != "likely":
-            continue
-        for allocation in match.allocations:
-            number = allocation.invoice.invoice_number
-            before = seen.get(number, DepositSeen("certain", 0, match.deposit.date))
-            verdict = match.verdict if before.verdict == "certain" else "likely"
-            seen[number] = DepositSeen(verdict, before.amount + allocation.amount, match.deposit.date)
+        for number, new in _seen_in(match):
+            seen[number] = _together(seen[number], new) if number in seen else new
     return seen
+
+
+def _seen_in(match: "Match") -> Iterator[tuple[str, DepositSeen]]:
+    day = match.deposit.date
+    if match.verdict == "certain" or match.verdict == "likely":
+        for allocation in match.allocations:
+            yield allocation.invoice.invoice_number, DepositSeen(match.verdict, allocation.amount, day)
+    for invoice in match.in_another_currency:
+        yield invoice.invoice_number, DepositSeen("likely", None, day)
+
+
+def _together(earlier: DepositSeen, later: DepositSeen) -> DepositSeen:
+    verdict = later.verdict if earlier.verdict == "certain" else "likely"
+    if earlier.amount is None or later.amount is None:
+        return DepositSeen(verdict, None, later.date)
+    return DepositSeen(verdict, earlier.amount + later.amount, later.date)

@@ -1,9 +1,9 @@
 """Reading a deposit that quotes invoice numbers."""
 
 from invoice_cli.matching.clues import Clues
-from invoice_cli.matching.numbers import quotes_unknown_number
+from invoice_cli.matching.numbers import Clarity, quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
-from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
+from invoice_cli.matching.receivables import Receivable, numbers_of, oldest_first, sets_making
 from invoice_cli.matching.tolerances import is_close, is_less_a_fee
 
 
@@ -45,7 +45,7 @@ def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | 
     if len(found) == 1:
         return _exact(clues, quoted + found[0])
     others = [one for one in clues.owing() if one not in quoted]
-    found = sets_making(deposit.amount - owed, others)
+    found = sets_making(deposit.amount - owed, others) or sets_making(deposit.amount - owed, _also_mentioned(clues))
     if not found:
         return None
     if len(found) == 1:
@@ -53,6 +53,13 @@ def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | 
         return paying(clues, quoted + found[0], "The number agrees.", doubt)
     rivals = (receivable for each in found for receivable in each)
     return paying(clues, quoted, "The number agrees.", "The rest fits several other invoices.", rivals)
+
+
+def _also_mentioned(clues: Clues) -> list[Receivable]:
+    """Open invoices of any customer whose digits it has, as one firm may pay for its sister."""
+    mentioned = {mention.receivable for mention in clues.mentions if mention.clarity > Clarity.FAINT}
+    unquoted = sorted(mentioned.difference(clues.quoted), key=oldest_first)
+    return [one for one in unquoted if one.balance and one.could_be_paid_by(clues.entry)]
 
 
 def _with_fewer(clues: Clues, quoted: list[Receivable]) -> Proposal | None:
@@ -120,6 +127,10 @@ def _from_another_customer(clues: Clues, quoted: list[Receivable], owed: int) ->
 
 def _nothing_open(clues: Clues) -> Proposal:
     """Payers reuse last month's reference, and quote invoices that were since replaced."""
+    if foreign := clues.quoted_in_another_currency():
+        currency = foreign[0].invoice.currency or "an unknown currency"
+        reason = f"It quotes {numbers_of(foreign)}, in {currency}. With no exchange rate, check what it pays."
+        return undecided(reason, clues.quoted + equal_balances(clues))
     first = clues.quoted[0]
     obstacle = f"It quotes {first.invoice.invoice_number}, which {_why_not_open(first, clues)}."
     own = equal_balances(clues) or _short_by_a_fee(clues, first)

@@ -38,6 +38,10 @@ class Clues(Struct, eq=False, gc=False):
     def quotes_open_invoice(self) -> bool:
         return any(receivable.balance for receivable in self.quoted)
 
+    def quoted_in_another_currency(self) -> list[Receivable]:
+        """Open invoices that it seems to pay, though nothing says how much of them."""
+        return [one for one in self.quoted if one.balance and not one.takes_currency_of(self.entry)]
+
     def writes_out(self, receivable: Receivable) -> bool:
         """Whether it has more than some digits of the invoice's number."""
         number = receivable.invoice.invoice_number

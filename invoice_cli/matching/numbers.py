@@ -16,7 +16,7 @@ from invoice_cli.matching.vocabulary import INVOICE_LABELS, NUMBER_WORDS, OTHER_
 
 _DIGIT_RUNS = re.compile(r"\d+")
 _PREFIX_CHARS = "0-/#" + ascii_uppercase
-_SHORTEST_SPLIT_NUMBER = 6
+_SHORTEST_BROKEN_NUMBER = 6
 _CROWD = 12  # more invoices than this share a serial where each customer has its own series
 
 Spelling = tuple[str, ...]
@@ -49,18 +49,34 @@ class Numbers:
                 for receivable in self._with_digits(part, reference, payers):
                     if mention := _longest_spelling_at(index, reference, receivable):
                         found.append(mention)
-        found = _without_overlaps(found + self._split_in_two(reference))
+        for index in range(1, len(reference.parts)):
+            if reference.parts[index - 1].isdigit() and reference.parts[index].isdigit():
+                pair = range(index - 1, index + 1)
+                found += self._one_run_broken(reference, pair) or self._several_runs_broken(reference, pair, found)
+        found = _without_overlaps(found)
         return [mention for mention in found if not _is_something_else(mention, reference, found)]
 
-    def _split_in_two(self, reference: Reference) -> list[Mention]:
+    def _one_run_broken(self, reference: Reference, pair: range) -> list[Mention]:
         """A payer's dash or a bank's line break may fall inside a long number, as in 26-0444."""
-        found = []
-        for index, (first, second) in enumerate(pairwise(reference.written)):
-            digits = first + second
-            if len(digits) >= _SHORTEST_SPLIT_NUMBER and digits in self._by_digits:
-                whole = [one for one in self._by_digits[digits][:_CROWD] if digits in one.invoice.invoice_number]
-                found += [Mention(receivable, range(index, index + 2), Clarity.DIGITS) for receivable in whole]
-        return found
+        digits = reference.squashed(pair.start, pair.stop)
+        whole = [one for one in self._with_long_digits(digits) if digits in one.invoice.invoice_number]
+        return [Mention(receivable, pair, Clarity.DIGITS) for receivable in whole]
+
+    def _several_runs_broken(self, reference: Reference, pair: range, found: list[Mention]) -> list[Mention]:
+        """A line break may also fall inside a number of several runs, as in FV 13/05/2 026."""
+        if reference.is_tied(pair[1]):
+            return []
+        span = reference.with_tied_digits(pair)
+        if span == pair:
+            return []
+        digits = reference.squashed(span.start, span.stop)
+        known = {mention.receivable for mention in found if len(mention.span) >= len(span)}
+        alike = [one for one in self._with_long_digits(digits) if one not in known]
+        whole = [one for one in alike if digits == "".join(_DIGIT_RUNS.findall(one.invoice.invoice_number))]
+        return [Mention(receivable, span, Clarity.DIGITS) for receivable in whole]
+
+    def _with_long_digits(self, digits: str) -> list[Receivable]:
+        return self._by_digits.get(digits, [])[:_CROWD] if len(digits) >= _SHORTEST_BROKEN_NUMBER else []
 
     def _with_digits(self, digits: str, reference: Reference, payers: Collection[str]) -> list[Receivable]:
         """In a crowd, only the payer's own invoices and those that are written out in full."""
@@ -70,7 +86,9 @@ class Numbers:
         if digits not in self._crowds:
             self._crowds[digits] = _by_customer_and_number(receivables)
         tokens = reference.tokens()
-        keys = [*payers, *(reference.squashed(token.start, token.stop) for token in tokens)]
+        keys = list(payers)
+        keys += [reference.squashed(token.start, token.stop) for token in tokens]
+        keys += [_digit_parts(reference.parts[token.start : token.stop]) for token in tokens if len(token) > 2]
         keys += [reference.squashed(first.start, second.stop) for first, second in pairwise(tokens)]
         return list(dict.fromkeys(receivable for key in keys for receivable in self._crowds[digits].get(key, ())))
 
@@ -107,15 +125,25 @@ def _shape(number: str) -> str:
 def _by_customer_and_number(receivables: list[Receivable]) -> dict[str | None, list[Receivable]]:
     index = defaultdict(list)
     for receivable in receivables:
+        number = receivable.invoice.invoice_number
         index[receivable.invoice.customer].append(receivable)
-        index[squashed(receivable.invoice.invoice_number)].append(receivable)
+        index[squashed(number)].append(receivable)
+        if len(_DIGIT_RUNS.findall(number)) > 2:
+            index[_digit_parts(parts_of(number))].append(receivable)
     return index
 
 
+def _digit_parts(parts: tuple[str, ...]) -> str:
+    """2/4/2026, for FV 2/04/2026."""
+    return "/".join(part for part in parts if part.isdigit())
+
+
 def _serial(runs: list[str]) -> str:
-    """The longest run of digits that is not a year, and the last of equals."""
+    """The longest run of digits that is not a year or its month, and the last of equals."""
     if len(runs) == 1:
         return runs[0]
+    if len(runs) == 3 and runs[2] in YEARS and len(runs[1]) <= 2 and runs[1].lstrip("0") in MONTH_NUMBERS:
+        return runs[0]  # 7/04/2026
     return max([run for run in reversed(runs) if run not in YEARS] or runs[-1:], key=len)
 
 

@@ -18,6 +18,7 @@ _SHORTEST_RARE_WORD, _MOST_SHARING_A_RARE_WORD = 4, 3
 _OPENING = 5
 _CROWD = 40  # a word that more customers share tells nothing
 _DOTTED = re.compile(r"\b(?:[a-z]\. ?){1,3}[a-z]\b\.?|\bs [la]$")
+_POSSESSIVE = re.compile(r"['’]s\b")
 _LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d"})
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e")
 _PROCESSORS = frozenset(_SPELLED_UMLAUT.sub("", name) for name in PROCESSORS)
@@ -150,7 +151,8 @@ class Payers:
 
 
 def _parse(text: str) -> _Name:
-    text = _DOTTED.sub(lambda found: re.sub("[. ]", "", found[0]) + " ", fold(text).translate(_LETTERS))
+    text = _POSSESSIVE.sub("s", fold(text).translate(_LETTERS))
+    text = _DOTTED.sub(lambda found: re.sub("[. ]", "", found[0]) + " ", text)  # S.L. is SL
     name = _Name([], [], {})
     for word in words(text):
         if word in LEGAL_FORMS and name.words:
@@ -227,8 +229,21 @@ def _are_alike(first: str, second: str) -> bool:
     if shorter[0] != longer[0] or shorter.isdigit():
         return shorter == longer
     if len(shorter) == len(longer) >= 6:
-        return sum(one != other for one, other in zip(shorter, longer, strict=True)) <= 1 or sorted(shorter) == sorted(
-            longer
-        )
-    letters = iter(longer)
-    return all(letter in letters for letter in shorter)
+        return _is_a_slip(first, second)
+    return _abbreviates(shorter, longer)
+
+
+def _is_a_slip(first: str, second: str) -> bool:
+    """One wrong letter, or the right ones in the wrong order."""
+    wrong_letters = sum(one != other for one, other in zip(first, second, strict=True))
+    return wrong_letters <= 1 or sorted(first) == sorted(second)
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """Whether the word has these letters in this order, as `hermanos` has `hnos`."""
+    position = 0
+    for letter in short:
+        position = word.find(letter, position) + 1
+        if position == 0:
+            return False
+    return True

@@ -61,6 +61,15 @@ class Reference:
         """Whether this part continues a date, a time or an amount."""
         return index < len(self.parts) and self.gaps[index] == _IN_FIGURE
 
+    def with_tied_digits(self, span: range) -> range:
+        """The span, and the runs of digits that are tied to it on either side."""
+        start, stop = span.start, span.stop
+        while self.is_tied(start) and self.parts[start - 1].isdigit():
+            start -= 1
+        while self.is_tied(stop) and self.parts[stop].isdigit():
+            stop += 1
+        return range(start, stop)
+
     def label_of(self, index: int) -> str:
         """The word before this part, looking past such words as `no`."""
         before = self.part(index - 1)

@@ -28,6 +28,7 @@ class Match(Struct, gc=False):
     reason: str
     allocations: tuple[Allocation, ...] = ()
     candidates: tuple[Candidate, ...] = ()
+    in_another_currency: tuple[Invoice, ...] = ()  # open invoices that it quotes, but cannot be allocated to
 
     @property
     def unallocated(self) -> int:

@@ -123,7 +123,8 @@ class Rounds:
         allocations = tuple(_allocation(receivable, share) for receivable, share in proposal.shares)
         candidates = tuple(Candidate(one.invoice, one.balance) for one in proposal.candidates)
         reason = f"{proposal.reason} {proposal.doubt}".strip()
-        self._finish(clues, Match(clues.entry, verdict, reason, allocations, candidates))
+        foreign = tuple(receivable.invoice for receivable in clues.quoted_in_another_currency())
+        self._finish(clues, Match(clues.entry, verdict, reason, allocations, candidates, foreign))
 
     def _finish(self, clues: Clues, match: Match) -> None:
         del self._waiting[clues]

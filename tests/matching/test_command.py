@@ -93,3 +93,19 @@ def test_other_commands_learn_which_invoices_to_hold(statement):
         "44": ("certain", 197500, 17),
         "56": ("likely", 50000, 21),
     }
+
+
+@pytest.mark.parametrize(
+    ("rows", "held"),
+    [
+        (["2026-12-14,ACME CORP,FAC-2026-0042,1080.00,USD"], True),
+        (["2026-12-14,A BROKER,fac20260042,1080.00,USD"], True),
+        (["2026-12-14,A BROKER,0042,1080.00,USD"], False),
+        (["2026-12-14,ACME,FAC-2026-0042,1080.00,USD", "2026-12-16,ACME,Reversal FAC-2026-0042,-1080.00,USD"], False),
+    ],
+)
+def test_a_deposit_in_another_currency_holds_back_the_invoice_it_quotes(invoice, file, rows, held):
+    statement = file("\n".join(["Date,Payer,Reference,Amount,Currency", *rows, ""]), "statement.csv")
+    seen = deposits_seen([str(statement)], Workspace({}))
+    assert {number: one[:2] for number, one in seen.items()} == ({"FAC-2026-0042": ("likely", None)} if held else {})
+    assert "FAC-2026-0042" not in invoice("match", statement, "--csv").out

@@ -49,6 +49,29 @@ def test_a_long_number_split_in_two(reference):
     assert verdict(books, deposit(500, "ACME", reference)) == "certain 260444=500"
 
 
+MONTHLY = [bill(f"FV {serial}/04/2026", 500, f"Firm {serial * 11}") for serial in range(1, 20)]
+
+
+@pytest.mark.parametrize("reference", ["FV 13/04/2 026", "FV 1 3/04/2026"])
+def test_a_line_break_in_a_number_of_several_runs(reference):
+    assert verdict(MONTHLY, deposit(500, "FIRM 143", reference)) == "certain FV 13/04/2026=500"
+
+
+@pytest.mark.parametrize("reference", ["faktura 2/04/2026", "faktura nr 2/4/2026"])
+def test_a_series_that_starts_again_each_month(reference):
+    assert verdict(MONTHLY, deposit(500, "A STRANGER", reference)) == "likely FV 2/04/2026=500"
+    assert verdict(MONTHLY, deposit(500, "A STRANGER", "rent 2/04/2026")) == "unmatched"
+
+
+def test_the_month_in_a_number_is_not_its_serial():
+    assert verdict(MONTHLY, deposit(200, "FIRM 143", "FV 4")) == "unmatched"
+
+
+def test_a_name_without_its_apostrophe():
+    books = [bill("INV-101", 500, "St Brigid's Primary School")]
+    assert verdict(books, deposit(500, "DIOCESAN FUND", "ST BRIGIDS PS")) == "likely INV-101=500"
+
+
 def test_each_customer_may_have_its_own_series():
     books = [bill(f"{letter * 3}-001", 500, f"{letter * 4} Ltd") for letter in "ABCDEFGHIJKLMNOPQRST"]
     assert verdict(books, deposit(500, "J SMITH", "kkk 001")) == "certain KKK-001=500"

@@ -95,9 +95,15 @@ def test_a_quoted_number_outranks_an_earlier_guess():
     assert verdicts(BOOKS, *entries) == ["unmatched", "certain INV-201=625"]
 
 
+def test_one_firm_may_pay_for_its_sister_too():
+    books = [bill("A26/0070", 700, "Garcia Frutas"), bill("A26/0071", 160, "Garcia Transportes")]
+    assert verdict(books, deposit(860, "GARCIA FRUTAS", "FRA 70 Y FRA 71")) == "likely A26/0070=700 A26/0071=160"
+
+
 def test_currencies_are_never_mixed():
     [match] = matched(BOOKS, deposit(1000, "ACME", "INV-101", currency="USD")).deposits
-    assert (match.verdict, match.reason) == ("unmatched", "It quotes INV-101, which is in EUR.")
+    assert (match.verdict, match.allocations) == ("unmatched", ())
+    assert match.reason.startswith("It quotes INV-101, in EUR.")
     assert verdict(BOOKS, deposit(1000, "ACME", "INV-101", currency=None)) == "certain INV-101=1000"
     assert verdict(BOOKS, deposit(400, "ACME", "INV-101", currency=None)) == "likely INV-101=400"
 
