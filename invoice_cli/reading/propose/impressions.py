@@ -1,9 +1,9 @@
 """What cells look like, for telling what a column or a row is. No figure is ever made from these."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from invoice_cli.notation import month_named
 from invoice_cli.reading.cells import is_blank
@@ -16,6 +16,8 @@ from invoice_cli.reading.propose.vocabulary import key, meanings, read_header
 ZERO = Decimal(0)
 CENT = Decimal("0.011")  # what rounding can explain
 SMALLEST_DATE_SERIAL = 20_000  # a spreadsheet's number for a day in 1954
+_MOST_DIGITS = 20
+_PLAIN_SHAPE = re.compile(r"(?:-?9{1,20}(?:[.,]99?)?)?")  # with 9 for any digit
 has_letter = re.compile(r"[^\d\s.,-]").search
 has_digit = re.compile(r"\d").search
 
@@ -25,28 +27,42 @@ def is_close(one: Decimal, other: Decimal) -> bool:
 
 
 def size(cell: Cell, decimal: str | None = None) -> Decimal | None:
-    written = try_amount(cell) if cell else None
-    if written is None or any(value.adjusted() > 30 for value in written.readings.values()):
+    if isinstance(cell, Number):
+        value = cell.value
+    elif written := try_amount(cell) if cell else None:
+        value = written.readings.get(decimal or "", max(written.readings.values(), key=abs))
+    else:
         return None
-    return written.readings.get(decimal or "", max(written.readings.values(), key=abs))
+    return value if value.adjusted() <= _MOST_DIGITS else None
 
 
 def sizes(mapping: Mapping, column: Column) -> list[Decimal]:
     """Zero for a cell that is not an amount."""
+    return list(_each_size(mapping, column))
+
+
+def _each_size(mapping: Mapping, column: Column) -> Iterator[Decimal]:
+    if mapping.table.is_plain_text and all(map(_PLAIN_SHAPE.fullmatch, column.shapes)):
+        return (Decimal(str(cell).replace(",", ".")) if cell else ZERO for cell in column.cells)
     known = {cell: size(cell, mapping.decimal) or ZERO for cell in column.values}
-    return [known.get(cell, ZERO) for cell in column.cells]
+    return (known.get(cell, ZERO) for cell in column.cells)
+
+
+def _each_field_size(mapping: Mapping, field: str) -> Iterator[Decimal]:
+    columns = [_each_size(mapping, mapping.table.column(header)) for header in mapping.columns.get(field, ())]
+    if len(columns) == 1:
+        return columns[0]
+    return (sum(row, ZERO) for row in zip(*columns, strict=True)) if columns else repeat(ZERO, len(mapping.table))
 
 
 def field_sizes(mapping: Mapping, field: str) -> list[Decimal]:
     """Several columns are added up, and a field that has none is all zeros."""
-    columns = [sizes(mapping, mapping.table.column(header)) for header in mapping.columns.get(field, ())]
-    if len(columns) == 1:
-        return columns[0]
-    return [sum(row, ZERO) for row in zip(*columns, strict=True)] if columns else [ZERO] * len(mapping.table)
+    return list(_each_field_size(mapping, field))
 
 
-def size_rows(mapping: Mapping, *fields: str) -> list[tuple[Decimal, ...]]:
-    return list(zip(*(field_sizes(mapping, field) for field in fields), strict=True))
+def size_rows(mapping: Mapping, *fields: str) -> Iterator[tuple[Decimal, ...]]:
+    """A row at a time, so that a test which fails early costs little, and a large table is not held twice."""
+    return zip(*(_each_field_size(mapping, field) for field in fields), strict=True)
 
 
 def all_cells(column: Column, test: Callable[[Cell], object]) -> bool:

@@ -1,6 +1,8 @@
 """Free text is passed over, unless it says something such as Void that the row's own columns do not bear out."""
 
 import re
+from functools import cache
+from itertools import accumulate
 
 from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.formats.table import Cell, Column
@@ -28,11 +30,25 @@ def judge_remarks(mapping: Mapping, column: Column, inquiry: Inquiry) -> None:
         return
     found: Remarks = {}
     for cell in column.values:
-        clause = first_clause(cell) if isinstance(cell, str) and not cell[0].isdigit() else ""
+        if not isinstance(cell, str) or not _opens_with_a_telling_phrase(cell):
+            continue
+        clause = first_clause(cell)
         meaning = _meaning_of(clause) if 0 < len(clause) <= _LONGEST_CLAUSE else None
         if meaning and not ("topic" in named and meaning in ("paid", "partial", "draft")):
             found.setdefault((clause, meaning), set()).add(cell)
     _settle(mapping, column, found, inquiry)
+
+
+@cache
+def _telling_phrases() -> set[str]:
+    phrases = {phrase for phrase, meaning in meanings("statuses").items() if meaning in _TELLING}
+    return phrases | {phrase for phrase, notion in meanings("headers").items() if notion == "credit_note"}
+
+
+def _opens_with_a_telling_phrase(text: str) -> bool:
+    """At its first word or its second. This spares nearly every note a closer look."""
+    opening = words(text[:_LONGEST_CLAUSE])[:5]
+    return not _telling_phrases().isdisjoint([*accumulate(opening), *accumulate(opening[1:])])
 
 
 def _meaning_of(clause: str) -> str | None:

@@ -139,7 +139,7 @@ def _bounce(mapping: Mapping, field: str, cell: Cell) -> str | None:
     """Beside a part payment, it is not clear whether that is what bounced."""
     if mapping.has("payments"):
         return "open"
-    amounts = size_rows(mapping, "total", "paid")
+    amounts = list(size_rows(mapping, "total", "paid"))
     has_part_payment = any(0 < amounts[row][1] < amounts[row][0] for row in _rows_with(mapping, field, cell))
     return None if has_part_payment else "bounced"
 

@@ -1,6 +1,7 @@
 """Whether a tax column holds amounts or rates, and whether the total has tax in it and withholding out of it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
@@ -47,8 +48,8 @@ class _Price(NamedTuple):
         return before_tax + self.tax - self.withholding
 
 
-def _prices(mapping: Mapping) -> list[_Price]:
-    return [_Price(*map(abs, row)) for row in size_rows(mapping, *_Price._fields)]
+def _prices(mapping: Mapping) -> Iterator[_Price]:
+    return (_Price._make(map(abs, row)) for row in size_rows(mapping, *_Price._fields))
 
 
 def settle_tax(mapping: Mapping, inquiry: Inquiry) -> None:
@@ -74,7 +75,7 @@ def _holds_rates(mapping: Mapping, field: str) -> bool:
     """A rate stays the same whatever the total. An amount does not."""
     if "%" in mapping.column(field).text or holds_fractions(mapping, field):
         return True
-    if max(map(abs, field_sizes(mapping, field)), default=0) > _HIGHEST_RATE:
+    if any(abs(value) > _HIGHEST_RATE for (value,) in size_rows(mapping, field)):
         return False
     prices = [price for price in _prices(mapping) if getattr(price, field)]
     if field == "tax" and mapping.has("base") and mapping.has("total"):
@@ -108,7 +109,7 @@ def _column_equal_to(expected: list[Decimal], mapping: Mapping) -> str | None:
 
 def _settle_amount_before_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     """Amount is not the total where another column, or what was paid, is that amount plus tax."""
-    prices, header = _prices(mapping), mapping.header("total")
+    prices, header = list(_prices(mapping)), mapping.header("total")
     taxed = [price for price in prices if price.tax]
     if taxed and (other := _column_equal_to([price.to_pay_on(price.total) for price in prices], mapping)):
         mapping.assign("base", header)
@@ -141,7 +142,7 @@ def _is_round_rate(tax: Decimal, base: Decimal) -> bool:
 
 def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
     """With no column named as the total, it is base plus tax, unless some other column may be it or go into it."""
-    prices = _prices(mapping)
+    prices = list(_prices(mapping))
     if header := _column_equal_to([price.to_pay_on(price.base) for price in prices], mapping):
         mapping.assign("total", header)
         return
@@ -206,12 +207,11 @@ def _withholding_shown(price: _Price) -> set[str]:
 def _check_base_and_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     """A total that base, tax and the other parts of the price do not reach may be mistyped."""
     mapping.base_is_taxable = "base" in notions(mapping.header("base"))
-    prices = _prices(mapping)
-    gaps = {}
-    for row, price in enumerate(prices):
+    prices, gaps = {}, {}
+    for row, price in enumerate(_prices(mapping)):
         expected = price.base + price.tax if mapping.deducts_withholding else price.to_pay_on(price.base)
         if price.base and price.total and abs(price.total - expected) > _ROUNDING:
-            gaps[row] = price.total - expected
+            prices[row], gaps[row] = price, price.total - expected
     if not gaps or inquiry.table_answer("tax", mapping.table) == "unknown":
         return
     others = [*_other_amounts(mapping).values(), *(field_sizes(mapping, field) for field in ("deposit", "credited"))]
