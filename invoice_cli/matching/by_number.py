@@ -6,6 +6,8 @@ from invoice_cli.matching.proposal import Proposal, equal_balances, paying, unde
 from invoice_cli.matching.receivables import Receivable, numbers_of, oldest_first, sets_making
 from invoice_cli.matching.tolerances import is_close, is_less_a_fee
 
+_NEVER_OWED = {"draft": "is a draft", "void": "is void", "credit_note": "is a credit note"}
+
 
 def propose_by_number(clues: Clues) -> Proposal:
     deposit = clues.entry
@@ -141,7 +143,7 @@ def _nothing_open(clues: Clues) -> Proposal:
 
 
 def _short_by_a_fee(clues: Clues, quoted: Receivable) -> list[Receivable]:
-    """None where the amount is about that of the quoted invoice, which suggests paying it twice."""
+    """Empty where the amount is about that of the quoted invoice, which suggests paying it twice."""
     deposit = clues.entry
     if is_close(deposit.amount, quoted.invoice.total_cents):
         return []
@@ -152,8 +154,8 @@ def _why_not_open(receivable: Receivable, clues: Clues) -> str:
     state = receivable.position.state
     if not receivable.takes_currency_of(clues.entry):
         return f"is in {receivable.invoice.currency or 'an unknown currency'}"
-    if state in ("draft", "void", "credit_note"):
-        return {"draft": "is a draft", "void": "is void", "credit_note": "is a credit note"}[state]
+    if state in _NEVER_OWED:
+        return _NEVER_OWED[state]
     if receivable.allocated:
         return "another deposit pays, so it may have been paid twice"
     return "is already paid, so it may have been paid twice"

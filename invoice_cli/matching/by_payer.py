@@ -67,7 +67,7 @@ def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> s
         return "Invoices that the books show as paid, with no date, also add up to it."
     if any(Entry(clues.entry.amount) in receivable.invoice.all_payments() for receivable in chosen):
         return "The books show the same amount as paid on it, with no date."
-    if larger := [one for one in owing if one not in chosen and _is_simple_part(clues.entry, one)]:
+    if larger := [one for one in owing if _is_simple_part(clues.entry, one) and one not in chosen]:
         return f"It could also be a part of {numbers_of(larger)}."
     return _doubt_from_reference(clues, chosen)
 
@@ -107,7 +107,8 @@ def _near(clues: Clues, issued: list[Receivable]) -> Proposal | None:
 
 
 def _is_instalment(deposit: BankEntry, receivable: Receivable) -> bool:
-    return any(part.outstanding == deposit.amount for part in receivable.position.instalments)
+    instalments = receivable.position.instalments
+    return bool(instalments) and any(part.outstanding == deposit.amount for part in instalments)
 
 
 def _less_a_credit_note(clues: Clues, issued: list[Receivable]) -> list[Receivable]:

@@ -36,7 +36,13 @@ class Clues(Struct, eq=False, gc=False):
         return [receivable for account in self.accounts for receivable in account.owing(self.entry)]
 
     def quotes_open_invoice(self) -> bool:
-        return any(receivable.balance for receivable in self.quoted)
+        return self.quoted_balance() > 0
+
+    def quoted_balance(self) -> int:
+        total = 0
+        for receivable in self.quoted:
+            total += receivable.balance
+        return total
 
     def quoted_in_another_currency(self) -> list[Receivable]:
         """Open invoices that it seems to pay, though nothing says how much of them."""

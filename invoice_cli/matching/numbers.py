@@ -201,7 +201,7 @@ def _holds_together(reference: Reference, span: range) -> bool:
 def _clarity(reference: Reference, span: range, invoice: Invoice) -> Clarity:
     """Of the spelling itself, before its neighbours are weighed."""
     parts = reference.parts[span.start : span.stop]
-    if not all(part.isdigit() for part in parts):
+    if not all(map(str.isdigit, parts)):
         return Clarity.WHOLE
     written = reference.squashed(span.start, span.stop)
     is_month = len(parts) == 2 and len(written) <= 6 and not MONTH_NUMBERS.isdisjoint(parts)
@@ -236,7 +236,10 @@ def _is_something_else(mention: Mention, reference: Reference, mentions: list[Me
     if reference.is_inside_figure(span.start) or reference.is_inside_figure(span.stop):
         return True
     # In 1041/1042, each number excuses the other.
-    listed = {i for other in mentions if other.receivable.invoice.customer == invoice.customer for i in other.span}
+    listed: set[int] = set()
+    for other in mentions:
+        if other.receivable.invoice.customer == invoice.customer:
+            listed.update(other.span)
     starts_with_digits = reference.parts[span.start].isdigit()
     if starts_with_digits and _follows_something_else(reference, span.start, listed):
         return True

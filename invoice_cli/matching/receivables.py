@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 
 from invoice_cli.ledger.deposits import BankEntry
-from invoice_cli.ledger.position import Position, positions
+from invoice_cli.ledger.position import NOT_INVOICED, Position, positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
 from invoice_cli.matching.combinations import adding_up_to
 from invoice_cli.matching.tolerances import EARLIEST_ENTRY, EARLY_PAYMENT, MOST_SEARCHED, may_be_same_currency
@@ -76,7 +76,7 @@ class AmountIndex:
         self.payments: dict[int, list[Payment]] = defaultdict(list)
 
     def owing_exactly(self, deposit: BankEntry) -> list[Receivable]:
-        """None where there are too many to search."""
+        """Empty where there are too many to search."""
         alike = self.balances.get(deposit.amount)
         if not alike or len(alike) > MOST_SEARCHED:
             return []
@@ -89,29 +89,43 @@ class AmountIndex:
         return [one for one in _able_to_hold(deposit, self.payments[deposit.amount]) if one.unclaimed == deposit.amount]
 
 
+class _ByIssueDate:
+    def __init__(self, receivables: list[Receivable]) -> None:
+        self._receivables = sorted(receivables, key=oldest_first)
+        self._days = [one.invoice.issue_date or dt.date.min for one in self._receivables]
+
+    def issued_by(self, day: dt.date) -> list[Receivable]:
+        return self._receivables[: bisect_right(self._days, day)]
+
+
 class Account(AmountIndex):
     """One customer's part of the books."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.open: list[Receivable] = []  # when matching began
+        self.open_by_currency: dict[str | None, list[Receivable]] = defaultdict(list)  # when matching began
         self.payments_by_day: dict[dt.date | None, list[Payment]] = defaultdict(list)
         self.credit_notes: list[Position] = []
-        self._open_in: dict[str | None, list[Receivable]] = {}
+        self._payable_in: dict[str | None, _ByIssueDate] = {}
 
     def entered_on(self, day: dt.date | None, deposit: BankEntry) -> list[Payment]:
         return _able_to_hold(deposit, self.payments_by_day[day]) if day in self.payments_by_day else []
 
     def owing(self, deposit: BankEntry) -> list[Receivable]:
         """The open invoices that the deposit could pay, oldest first, or none where there are too many to search."""
-        if len(self.open) > MOST_SEARCHED:
+        if deposit.currency not in self._payable_in:
+            self._payable_in[deposit.currency] = _ByIssueDate(self._open_in(deposit.currency))
+        issued = self._payable_in[deposit.currency].issued_by(deposit.date + EARLY_PAYMENT)
+        return [receivable for receivable in issued if receivable.balance]
+
+    def _open_in(self, currency: str | None) -> list[Receivable]:
+        if sum(map(len, self.open_by_currency.values())) > MOST_SEARCHED:
             return []
-        if deposit.currency not in self._open_in:
-            payable = [receivable for receivable in self.open if receivable.takes_currency_of(deposit)]
-            self._open_in[deposit.currency] = sorted(payable, key=oldest_first)
-        payable = self._open_in[deposit.currency]
-        issued = bisect_right(payable, deposit.date + EARLY_PAYMENT, key=lambda one: oldest_first(one)[0])
-        return [receivable for receivable in payable[:issued] if receivable.balance]
+        found = []
+        for own_currency, receivables in self.open_by_currency.items():
+            if may_be_same_currency(own_currency, currency):
+                found += receivables
+        return found
 
 
 class Receivables:
@@ -143,7 +157,7 @@ class Receivables:
                 account.payments[payment.unclaimed].append(payment)
                 self.everyone.payments[payment.unclaimed].append(payment)
         if receivable.balance:
-            account.open.append(receivable)
+            account.open_by_currency[receivable.invoice.currency].append(receivable)
             self._index_balance(receivable)
         elif receivable.position.state == "credit_note" and receivable.position.balance:
             account.credit_notes.append(receivable.position)
@@ -166,7 +180,7 @@ def numbers_of(receivables: Iterable[Receivable]) -> str:
 
 def _receivable(position: Position, since: dt.date) -> Receivable:
     invoice = position.invoice
-    if position.state in ("draft", "void", "credit_note"):
+    if position.state in NOT_INVOICED:
         return Receivable(invoice, position, 0)
     if position.outstanding is None:
         balance = max(0, invoice.total_cents - position.credited)
@@ -180,14 +194,13 @@ def _receivable(position: Position, since: dt.date) -> Receivable:
 
 def _marked_paid(position: Position) -> int:
     """What a status of paid closes beyond the invoice's entries."""
-    if position.state != "paid":
-        return 0
-    return position.invoice.total_cents - position.credited - position.written_off - (position.paid or 0)
+    unexplained = position.invoice.total_cents - position.credited - position.written_off - (position.paid or 0)
+    return max(0, unexplained)
 
 
 def _payments(receivable: Receivable, since: dt.date) -> tuple[Payment, ...]:
-    entries = receivable.invoice.all_payments()
-    undated = max(0, _marked_paid(receivable.position))
+    position, entries = receivable.position, receivable.invoice.all_payments()
+    undated = _marked_paid(position) if position.state == "paid" and position.balance != 0 else 0
     payments = []
     for entry in entries:
         if entry.date is None:

@@ -26,7 +26,7 @@ def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
 
 def overpaid_that_day(clues: Clues) -> Sequence[Payment]:
     """The books closed the payer's quoted invoices on the deposit's day, and left its excess out."""
-    if clues.quotes_open_invoice():
+    if not clues.quoted or clues.quotes_open_invoice():
         return ()
     own = filter(clues.is_payer_of, clues.quoted)
     payments = [payment for one in own for payment in one.payments if payment.is_within(SAME_DAY, clues.entry)]
@@ -40,10 +40,10 @@ def overpaid_that_day(clues: Clues) -> Sequence[Payment]:
 def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     """Dated payments by the same customer: one of this amount, or one day's that add up to it."""
     deposit = clues.entry
-    if clues.quotes_open_invoice():
+    if not clues.accounts or clues.quotes_open_invoice():
         return ()
-    for offset in _nearest_first(lag):
-        entered = _entered_on(deposit.date + offset, clues)
+    for day in _days_around(deposit.date, lag):
+        entered = _entered_on(day, clues)
         if entered and (found := _adding_up(deposit.amount, entered)):
             return found
     return ()
@@ -129,12 +129,16 @@ def undated_sum(clues: Clues) -> list[Payment]:
 
 
 @cache
-def _nearest_first(lag: timedelta) -> list[timedelta]:
-    return [timedelta(days) for days in sorted(range(-lag.days, lag.days + 1), key=abs)]
+def _days_around(day: date, lag: timedelta) -> list[date]:
+    """The nearest first."""
+    return [day + timedelta(days) for days in sorted(range(-lag.days, lag.days + 1), key=abs)]
 
 
 def _entered_on(day: date | None, clues: Clues) -> list[Payment]:
-    return [payment for account in clues.accounts for payment in account.entered_on(day, clues.entry)]
+    payments = []
+    for account in clues.accounts:
+        payments += account.entered_on(day, clues.entry)
+    return payments
 
 
 def _on_hinted_invoices(clues: Clues, amount: int) -> list[Payment]:

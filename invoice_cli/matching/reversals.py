@@ -5,9 +5,12 @@ from collections import defaultdict
 
 from invoice_cli.ledger.deposits import BankEntry, speaks_of_a_return
 from invoice_cli.matching.clues import ClueFinder, Clues
+from invoice_cli.matching.receivables import Receivable
 from invoice_cli.matching.results import Reversal
 from invoice_cli.matching.tolerances import MOST_SEARCHED, is_close, may_be_same_currency
 from invoice_cli.text import fold
+
+_Link = int | Receivable | str  # what may tie money out to a deposit: an amount, an invoice or a customer
 
 
 class Reversals:
@@ -16,11 +19,12 @@ class Reversals:
     def __init__(self, deposits: list[Clues], money_out: list[BankEntry], finder: ClueFinder) -> None:
         self.found: list[Reversal] = []
         self.undone: dict[Clues, BankEntry] = {}
-        self._related: dict[object, list[Clues]] = defaultdict(list)
+        self._related: dict[_Link, list[Clues]] = defaultdict(list)
         for clues in deposits:
             if speaks_of_a_return(clues.reference.parts):
                 clues.caution = "Its text speaks of a return or a refund."
-            for key in (clues.entry.amount, *clues.quoted, *clues.payer.customers):
+            keys: list[_Link] = [clues.entry.amount, *clues.quoted, *clues.payer.customers]
+            for key in keys:
                 self._related[key].append(clues)
         for entry in money_out:
             if entry.is_return:
@@ -47,7 +51,7 @@ class Reversals:
     def _check_payment_out(self, payment: Clues) -> None:
         """The bank does not call it a reversal, but it may be a refund."""
         amount = -payment.entry.amount
-        keys: list[object] = [*payment.payer.customers, *payment.quoted]
+        keys: list[_Link] = [*payment.payer.customers, *payment.quoted]
         earlier = [clues for key in keys or [amount] for clues in self._before(payment, key)]
         for clues in reversed(earlier):
             if clues.entry.amount != amount or _contradicts(payment, clues):
@@ -59,7 +63,7 @@ class Reversals:
             if is_same_payer or is_same_invoice:
                 clues.caution = f"The same amount went back out on {payment.entry.date}."
 
-    def _before(self, reversal: Clues, key: object) -> list[Clues]:
+    def _before(self, reversal: Clues, key: _Link) -> list[Clues]:
         """The latest deposits with this amount, invoice or customer that the reversal could undo."""
         entry = reversal.entry
         related = self._related.get(key, [])

@@ -83,7 +83,7 @@ class Rounds:
         self._finish(clues, Match(clues.entry, "recorded", reason, allocations))
 
     def _accept_certain(self) -> None:
-        for clues in sorted(self._waiting, key=_is_not_quoted_exactly):
+        for clues in sorted(self._waiting, key=_exact_quotes_first):
             proposal = self._propose(clues)
             if proposal.is_certain:
                 self._accept(clues, proposal, "certain")
@@ -91,7 +91,7 @@ class Rounds:
     def _accept_the_rest(self) -> None:
         """Exact amounts choose first. Nothing here is certain, as it may rest on an earlier guess."""
         for only_exact in (True, False):
-            for clues in sorted(self._waiting, key=_is_not_quoted_exactly):
+            for clues in sorted(self._waiting, key=_exact_quotes_first):
                 proposal = self._propose(clues)
                 if proposal.is_certain:
                     proposal.doubt = "That holds if the other likely matches do."
@@ -143,8 +143,8 @@ def _trust(clues: Clues) -> int:
     return 3 if clues.accounts or clues.hinted else 4
 
 
-def _is_not_quoted_exactly(clues: Clues) -> bool:
-    return sum(receivable.balance for receivable in clues.quoted) != clues.entry.amount
+def _exact_quotes_first(clues: Clues) -> int:
+    return 0 if clues.quoted_balance() == clues.entry.amount else 1
 
 
 def _is_exact(clues: Clues, proposal: Proposal) -> bool:

@@ -26,8 +26,12 @@ def units(amount: Decimal, currency: str | None) -> int:
 
 def joined(texts: Iterable[str | None]) -> str:
     """Each text once, on one line, kept apart so that no two run into one number."""
-    tidied = (" ".join(text.split()) for text in texts if text)
-    return "; ".join(dict.fromkeys(text for text in tidied if text.upper() not in _PLACEHOLDERS))
+    kept: dict[str, None] = {}  # an ordered set
+    for text in texts:
+        tidied = " ".join(text.split()) if text else ""
+        if tidied.upper() not in _PLACEHOLDERS:
+            kept[tidied] = None
+    return "; ".join(kept)
 
 
 def is_called_a_return(kind: str, texts: Iterable[str], *, is_money_in: bool) -> bool:

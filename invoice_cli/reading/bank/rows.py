@@ -1,7 +1,7 @@
 """A statement's table and its mapping to entries. Nothing is guessed: what cannot be read is a doubt."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
@@ -45,6 +45,9 @@ class RowReader:
     def __init__(self, table: Table, columns: StatementColumns, settings: StatementSettings) -> None:
         self._table, self._columns, self._single = table, columns, columns.single
         self._doubts: list[Doubt] = []
+        self._references = [_texts_of(column.cells) for column in columns.references]
+        self._parties, self._kinds = self._texts("payer"), self._texts("kind")
+        self._accounts, self._ids = self._texts("account"), self._texts("id")
         self._currency_for = cache(settings.currency_for)
         self._read_date = cache(partial(read_date, order=self._date_order(settings.date_order)))
         self._read_currency = cache(read_currency)
@@ -90,8 +93,8 @@ class RowReader:
         return marks.pop() if len(marks) == 1 else given
 
     def _entry(self, row: int) -> BankEntry | None:
-        texts = [_text_of(column.cells[row]) for column in self._columns.references]
-        party, kind = self._text("payer", row), self._text("kind", row)
+        texts = [column[row] for column in self._references]
+        party, kind = self._parties[row], self._kinds[row]
         if not self._is_transaction(row, [party, *texts[:1]]):
             return None
         amount = self._amount(row)
@@ -105,14 +108,15 @@ class RowReader:
             party=party,
             reference=joined(texts),
             is_return=is_called_a_return(kind, [party, *texts], is_money_in=amount > 0),
-            account=self._text("account", row),
-            bank_id=self._text("id", row),
+            account=self._accounts[row],
+            bank_id=self._ids[row],
         )
 
     def _is_transaction(self, row: int, labels: list[str]) -> bool:
         """Not a balance, a total, a remark or the header again."""
-        if any(opens_with("balance", label) for label in labels):
-            return False
+        for label in labels:
+            if opens_with("balance", label):
+                return False
         date_cell = self._cell("date", row)
         if date_cell == self._single["date"].header or meaning_of(date_cell) == "not_booked":
             return False
@@ -186,8 +190,8 @@ class RowReader:
         column = self._single.get(name)
         return "" if column is None else column.cells[row]
 
-    def _text(self, name: str, row: int) -> str:
-        return _text_of(self._single[name].cells[row]) if name in self._single else ""
+    def _texts(self, name: str) -> list[str]:
+        return _texts_of(self._single[name].cells) if name in self._single else [""] * len(self._table)
 
     def _read(self, name: str, row: int, reader: Callable[[Cell], Value]) -> Value:
         cell = self._cell(name, row)
@@ -220,8 +224,8 @@ def _choices(name: str, header: str, cell: Cell) -> list[Choice]:
     return []
 
 
-def _text_of(cell: Cell) -> str:
-    return "" if is_blank(cell) else " ".join(str(cell).split())
+def _texts_of(cells: Iterable[Cell]) -> list[str]:
+    return ["" if is_blank(cell) else " ".join(str(cell).split()) for cell in cells]
 
 
 def _without_side(cell: Cell) -> tuple[Cell, str | None]:
