@@ -55,7 +55,8 @@ class AmountReader:
 
     def of_field(self, field: str) -> list[Any]:
         mapping = self._mapping
-        if field not in SUMMED_FIELDS or mapping.layout is not ORDINARY or len(mapping.columns[field]) == 1:
+        is_summed = field in SUMMED_FIELDS and mapping.layout is ORDINARY and not mapping.is_of_payments
+        if not is_summed or len(mapping.columns[field]) == 1:
             return self.of_column(field, mapping.column(field))
         columns = [self.of_column(field, mapping.table.column(header)) for header in mapping.columns[field]]
         return list(map(add_amounts, zip(*columns, strict=True)))

@@ -13,6 +13,7 @@ from invoice_cli.reading.propose.impressions import (
     field_sizes,
     holds_fractions,
     is_amount,
+    is_close,
     is_running_total,
     marked_paid,
     notions,
@@ -23,6 +24,7 @@ from invoice_cli.reading.propose.impressions import (
 from invoice_cli.reading.propose.taxes import settle_tax
 from invoice_cli.reading.propose.vocabulary import key
 
+Rivals = dict[str, list[Decimal]]  # the columns that could each be the total, by header
 _MOST_DAYS = 365
 _BUCKETS = {"current", "030", "130", "3060", "3160", "6090", "6190", "91120", "90", "91", "120", "over90", "over120"}
 
@@ -68,32 +70,34 @@ def _settle_aging_report(mapping: Mapping) -> None:
 
 
 def _settle_rival_totals(mapping: Mapping) -> None:
-    """Of Amount and Total, the second is the first with tax, discounts and the like, if the table has those."""
     headers = mapping.columns.get("total", [])
     if len(headers) < 2 or headers[0] in mapping.chosen:
         return
     values = {header: sizes(mapping, mapping.table.column(header)) for header in headers}
-    changes = [tax - abs(held) for tax, held in size_rows(mapping, "tax", "withholding")]
-    deductions = [-abs(held) for held in field_sizes(mapping, "withholding")]
-    for whole in headers:
-        parts = [part for part in headers if part != whole]
-        if all(
-            _follows(values[whole], values[p], changes) or _follows(values[whole], values[p], deductions) for p in parts
-        ):
-            _choose_total(mapping, whole)
+    for tell in (_made_from_the_others, _named_as_the_whole, _what_gets_paid):
+        if len(found := tell(mapping, values)) == 1:
+            _choose_total(mapping, found[0])
             return
-    named = [header for header in headers if notions(header) & {"total", "payable", "including"}]
-    has_parts = mapping.has("tax", "tax_percent", "quantity") or any(
-        "price_part" in notions(h) for h in mapping.table.header
-    )
-    if len(named) == 1 and (
-        has_parts
-        or "including" in notions(named[0])
-        or all(_in_proportion(values[named[0]], values[h]) for h in headers)
-    ):
-        _choose_total(mapping, named[0])
-    elif len(proved := [header for header in headers if _is_what_gets_paid(mapping, values[header])]) == 1:
-        _choose_total(mapping, proved[0])
+
+
+def _made_from_the_others(mapping: Mapping, values: Rivals) -> list[str]:
+    """By adding tax, or taking off withholding."""
+    with_tax = [tax - abs(held) for tax, held in size_rows(mapping, "tax", "withholding")]
+    withheld = [-abs(held) for held in field_sizes(mapping, "withholding")]
+
+    def is_made_from(whole: str, part: str) -> bool:
+        return any(_follows(values[whole], values[part], changes) for changes in (with_tax, withheld))
+
+    return [whole for whole in values if all(is_made_from(whole, part) for part in values if part != whole)]
+
+
+def _named_as_the_whole(mapping: Mapping, values: Rivals) -> list[str]:
+    """Of Amount and Total it is the second, if something can explain the difference."""
+    named = [header for header in values if notions(header) & {"total", "payable", "including"}]
+    in_headers = set().union(*map(notions, mapping.table.header))
+    if len(named) != 1 or in_headers & {"tax", "quantity", "price_part"}:
+        return named
+    return named if all(_in_proportion(values[named[0]], other) for other in values.values()) else []
 
 
 def _follows(wholes: list[Decimal], parts: list[Decimal], changes: list[Decimal]) -> bool:
@@ -108,11 +112,11 @@ def _in_proportion(wholes: list[Decimal], parts: list[Decimal]) -> bool:
     return len(pairs) > 1 and len(ratios) == 1 and 1 <= ratios.pop() < Decimal("1.3")
 
 
-def _is_what_gets_paid(mapping: Mapping, totals: list[Decimal]) -> bool:
+def _what_gets_paid(mapping: Mapping, values: Rivals) -> list[str]:
     if not (mapping.has("paid") and mapping.has("balance")):
-        return False
-    rows = zip(totals, size_rows(mapping, "paid", "balance"), strict=True)
-    return all(abs(total - paid - balance) <= CENT for total, (paid, balance) in rows)
+        return []
+    settled = [paid + balance for paid, balance in size_rows(mapping, "paid", "balance")]
+    return [header for header, totals in values.items() if all(map(is_close, totals, settled))]
 
 
 def _choose_total(mapping: Mapping, header: str) -> None:

@@ -4,7 +4,7 @@ from datetime import date
 
 from invoice_cli.notation import COMMON_CURRENCIES
 from invoice_cli.reading.cells.amounts import read_currency
-from invoice_cli.reading.cells.dates import is_date, read_date
+from invoice_cli.reading.cells.dates import is_date, orders_that_fit, read_date
 from invoice_cli.reading.cells.terms import read_terms
 from invoice_cli.reading.fields import AMOUNT_FIELDS, DATE_FIELDS, FLAG_FIELDS
 from invoice_cli.reading.formats.table import Cell, CellError, Column
@@ -114,21 +114,17 @@ def _what_a_date_holds(mapping: Mapping, field: str, column: Column) -> str | No
 def _may_be_when_to_pay(mapping: Mapping, column: Column) -> bool:
     """A "payment date" that every invoice has, always the same time after its issue or still to come."""
     is_all_there_is = mapping.role == "invoices" and not mapping.has("due_date", "paid", "balance", "status")
-    if not is_all_there_is or "paid" in notions(column.header) or not all(column.cells):
+    if not is_all_there_is or "paid" in notions(column.header) or column.has_blanks:
         return False
-    for order in ("dmy", "mdy"):
-        try:
-            days = [
-                (read_date(a, order), read_date(b, order))
-                for a, b in zip(mapping.column("issue_date").cells, column.cells, strict=True)
-            ]
-        except CellError:
-            continue
-        waits = {(paid - issued).days for issued, paid in days if issued and paid}
-        return (len(days) > 1 and len(waits) == 1 and waits != {0}) or any(
-            paid and paid > date.today() for _, paid in days
-        )
-    return False
+    issue_dates = mapping.column("issue_date")
+    orders, _ = orders_that_fit([*issue_dates.values, *column.values])
+    try:
+        issued, paid = ([read_date(cell, next(iter(orders), None)) for cell in c.cells] for c in (issue_dates, column))
+    except CellError:
+        return False
+    waits = {(end - start).days for start, end in zip(issued, paid, strict=True) if start and end}
+    is_always_the_same = len(paid) > 1 and len(waits) == 1 and waits != {0}
+    return is_always_the_same or any(day and day > date.today() for day in paid)
 
 
 def _what_an_amount_holds(field: str, column: Column) -> str | None:
@@ -142,9 +138,8 @@ def _what_an_amount_holds(field: str, column: Column) -> str | None:
         return "tax_percent"
     if all_cells(column, lambda cell: not has_digit(str(cell)) and isinstance(cell, str) and not is_amount(cell)):
         is_paid_in_words = field == "balance" and all_cells(column, status_word)
-        return (
-            field if field in ("tax", "line_total") or is_paid_in_words or "total" in notions(column.header) else None
-        )
+        is_named_plainly = field in ("tax", "line_total") or "total" in notions(column.header)
+        return field if is_named_plainly or is_paid_in_words else None
     if field == "instalment" and "/" in column.text:
         return None
     return field

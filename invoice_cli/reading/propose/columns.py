@@ -106,8 +106,11 @@ def ask_about_rivals(mapping: Mapping, inquiry: Inquiry) -> None:
 
 def _are_parts(mapping: Mapping, field: str, headers: list[str]) -> bool:
     """Such as Payment 1 and Payment 2, or two taxes."""
-    if field == "paid" and mapping.role != "invoices":
-        return not any(all(mapping.table.column(header).cells) for header in headers)
+    if field == "paid" and mapping.is_of_payments:
+        return (
+            any(read_header(header).field == "total" for header in headers[1:])
+            and read_header(headers[0]).field == "paid"
+        )
     if field == "tax":
         return not any("total" in notions(header) for header in headers)
     is_numbered = all(read_header(header).is_numbered for header in headers[1:])

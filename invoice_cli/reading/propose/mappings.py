@@ -1,5 +1,6 @@
 """The order in which a table is understood."""
 
+from collections import Counter
 from dataclasses import replace
 
 from invoice_cli.errors import DataError
@@ -10,11 +11,12 @@ from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.arithmetic import settle_amounts
 from invoice_cli.reading.propose.by_values import correct_by_values
 from invoice_cli.reading.propose.columns import ask_about_rivals, name_columns
-from invoice_cli.reading.propose.impressions import notions
+from invoice_cli.reading.propose.impressions import notions, size
 from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers
 from invoice_cli.reading.propose.notations import settle_date_orders, settle_decimals, settle_units
 from invoice_cli.reading.propose.pages import require_all_pages
+from invoice_cli.reading.propose.references import share_known
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
 from invoice_cli.reading.propose.roles import assign_roles, require_amount
 from invoice_cli.reading.propose.rows import keep_records
@@ -70,18 +72,33 @@ def _understand_ordinary(mapping: Mapping, inquiry: Inquiry) -> None:
 
 def _split_off_payments(mapping: Mapping) -> Mapping | None:
     """In a list of transactions with no balances, the payments are a table of their own."""
-    has_payments = any("payment" in meanings for words in mapping.words.values() for meanings in words.values())
-    if mapping.role != "invoices" or mapping.has("balance") or not has_payments:
+    rows = _payment_rows(mapping) if mapping.role == "invoices" and not mapping.has("balance") else []
+    if not rows:
         return None
-    is_payment = ["payment" in mapping.meanings(row) for row in range(len(mapping.table))]
-    table = mapping.table.take([row for row, yes in enumerate(is_payment) if yes])
-    columns = {name: headers for name, headers in mapping.columns.items() if name not in ("status", "type")}
+    columns = {name: list(headers) for name, headers in mapping.columns.items() if name != "status"}
     columns["paid"] = columns.get("paid", []) + columns.pop("total", [])
-    payments = replace(mapping, table=table, role="payments", columns=columns, words={}, left_out=[], lists={})
-    fit_columns_to_role(payments, [mapping])
-    payments.is_negated = "-" in payments.column("paid").text or "(" in payments.column("paid").text
-    mapping.table = mapping.table.take([row for row, yes in enumerate(is_payment) if not yes])
+    table = mapping.table.take(rows)
+    words = {header: mapping.words[header] for header in columns.get("type", ())}
+    payments = replace(mapping, table=table, role="payments", columns=columns, words=words, left_out=[], lists={})
+    mapping.table = mapping.table.take(sorted(set(range(len(mapping.table))) - set(rows)))
+    fit_columns_to_role(payments, [] if share_known(payments, [mapping]) else [mapping])
+    cells = enumerate(payments.column("paid").cells)
+    payments.is_negated = any((size(cell) or 0) < 0 for row, cell in cells if "refund" not in payments.meanings(row))
     return payments
+
+
+def _payment_rows(mapping: Mapping) -> list[int]:
+    """A refund with a number of its own is a credit note. One with an invoice's is money paid back."""
+    if not any({"payment", "refund"} & set(found) for words in mapping.words.values() for found in words.values()):
+        return []
+    numbers = mapping.column("number").cells
+    counts = Counter(filter(None, numbers))
+    rows = []
+    for row, number in enumerate(numbers):
+        found = mapping.meanings(row)
+        if "payment" in found or ("refund" in found and counts[number] > 1):
+            rows.append(row)
+    return rows
 
 
 def _nested_lists(parent: Mapping, inquiry: Inquiry) -> list[Mapping]:

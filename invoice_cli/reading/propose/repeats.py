@@ -96,7 +96,7 @@ class _Group:
         return [column[row] for row in self.members]
 
     def varies(self, *fields: str) -> bool:
-        return any(len(set(self.values(field)) - {None}) > 1 for field in fields if field in self.rows.values)
+        return any(len(set(self.values(field)) - {None, ()}) > 1 for field in fields if field in self.rows.values)
 
     @cached_property
     def differing_headers(self) -> list[str]:
@@ -115,13 +115,15 @@ class _Group:
         if not self.differing_headers:
             return "copies" if self._are_surely_copies() else None
         if len(set(self.values("due_date")) - {None}) == len(self.members) and not self.varies("issue_date"):
-            has_own_amounts = (
-                self.mapping.has("instalment") or self.varies("total") or not self._total_is_the_invoices()
-            )
-            return "instalments" if has_own_amounts else None
+            return "instalments" if self._are_instalments() else None
         if self.varies("total"):
             return "lines" if self._is_itemised() and self.is_one_document() else None
         return None if self.varies("issue_date", "due_date") else self._with_one_total()
+
+    def _are_instalments(self) -> bool:
+        if self.mapping.has("instalment") and self.mapping.has("total"):
+            return sum(filter(None, self.values("instalment"))) == self._total()
+        return self.varies("total") or not self._total_is_the_invoices()
 
     def _total(self) -> int:
         return next(filter(None, self.values("total")), 0)
@@ -174,33 +176,33 @@ class _Group:
 
 
 def _adds_paid(group: _Group, kind: str, inquiry: Inquiry) -> bool:
-    """On lines, an amount paid or owed may be each line's own, or the invoice's on every line."""
-    if kind != "lines":
-        return kind != "copies"
-    totals = [total or 0 for total in group.values("total")]
-    for field in ("paid", "balance"):
-        amounts = group.values(field)
-        if not any(amounts):
-            continue
-        if len(set(amounts)) > 1 or amounts == totals:
+    """What is paid or owed may be each row's own, or the whole invoice's on every row."""
+    if kind not in ("lines", "instalments"):
+        return kind == "payments"
+    totals = [total or 0 for total in group.values("instalment" if group.mapping.has("instalment") else "total")]
+    field = next((field for field in ("paid", "balance") if any(group.values(field))), None)
+    if field is None:
+        is_dated_in_part = any(group.values("paid_date")) and not all(group.values("paid_date"))
+        if kind == "instalments" or group.varies("meanings", "paid_date", "credited", "written_off"):
             return True
-        if amounts[0] > min(totals) or group.mapping.layout is not ORDINARY:
-            return False
-        return _ask_about_paid(group, field, inquiry)
-    return False
+        return is_dated_in_part and _ask_about_paid(group, "paid_date", inquiry)
+    amounts = group.values(field)
+    if len(set(amounts)) > 1 or amounts == totals:
+        return True
+    if amounts[0] > min(totals) or group.mapping.layout is not ORDINARY:
+        return False
+    return _ask_about_paid(group, field, inquiry)
 
 
 def _ask_about_paid(group: _Group, field: str, inquiry: Inquiry) -> bool:
     table = group.mapping.table
     choice = inquiry.table_answer("paid-on-lines", table)
     choices = (
-        table_choice("each line's own", "paid-on-lines", table, "sum"),
+        table_choice("each row's own", "paid-on-lines", table, "sum"),
         table_choice("the invoice's", "paid-on-lines", table, "once"),
     )
     if choice is None and not any(doubt.choices == choices for doubt in inquiry.doubts):
-        problem = (
-            f"{group.mapping.header(field)!r} is the same on each line, so it could be the line's or the invoice's"
-        )
+        problem = f"{group.mapping.header(field)!r} could be that of one row, or of the whole invoice"
         inquiry.doubt(group.mapping.place(group.members[0]), problem, *choices)
     return choice == "sum"
 

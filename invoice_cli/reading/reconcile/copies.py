@@ -74,16 +74,23 @@ def _year(listing: Listing) -> list[str]:
 
 def _twin(copy: _Copy, earlier: list[_Copy], inquiry: Inquiry) -> _Copy | None:
     """The earlier record of the same invoice, if there is one."""
-    twins = []
-    for other in earlier:
-        if other.listing is copy.listing or is_restarted(other.invoice.issue_date, copy.invoice.issue_date):
-            continue
-        if _are_strangers(other.invoice, copy.invoice):
-            is_other_year = _year(other.listing) != _year(copy.listing) and _year(copy.listing) and _year(other.listing)
-            if is_other_year or inquiry.table_answer("repeats", copy.listing.mapping.table) == "separate":
-                continue
-        twins.append(other)
+    twins = [other for other in earlier if other.listing is not copy.listing and not _are_two(other, copy, inquiry)]
     return min(twins, key=lambda other: len(_differences(other, copy)), default=None)
+
+
+def _are_two(one: _Copy, other: _Copy, inquiry: Inquiry) -> bool:
+    if is_restarted(one.invoice.issue_date, other.invoice.issue_date):
+        return True
+    if _are_strangers(one.invoice, other.invoice) and _are_of_other_years(one, other):
+        return True
+    is_said_to_be_two = inquiry.table_answer("repeats", other.listing.mapping.table) == "separate"
+    return is_said_to_be_two and _may_be_two(one, other, inquiry)
+
+
+def _are_of_other_years(one: _Copy, other: _Copy) -> bool:
+    """By the names of their tables."""
+    years = _year(one.listing), _year(other.listing)
+    return all(years) and years[0] != years[1]
 
 
 def _are_strangers(one: Invoice, other: Invoice) -> bool:
@@ -116,7 +123,9 @@ def _differences(one: _Copy, other: _Copy) -> list[str]:
 
 def _may_be_two(one: _Copy, other: _Copy, inquiry: Inquiry) -> bool:
     is_said_to_be_one = inquiry.table_answer("repeats", other.listing.mapping.table) == "copies"
-    return _are_strangers(one.invoice, other.invoice) and not is_said_to_be_one
+    is_undated = not (one.invoice.issue_date and other.invoice.issue_date)
+    may_have_restarted = is_undated and (one.invoice.invoice_number or "").isdigit() and _are_of_other_years(one, other)
+    return (may_have_restarted or _are_strangers(one.invoice, other.invoice)) and not is_said_to_be_one
 
 
 def _winner(one: _Copy, other: _Copy, inquiry: Inquiry) -> _Copy | None:
@@ -193,7 +202,7 @@ def _ask(kind: str, pairs: list[tuple[_Copy, _Copy]], inquiry: Inquiry) -> None:
     table = second.listing.mapping.table
     elsewhere = first.listing.rows.place(first.row)
     if kind == "number":
-        problem = f"it has the same number as {elsewhere}, but looks like another invoice"
+        problem = f"it has the same number as {elsewhere}, but may be another invoice"
         labels = {"separate": "they are different invoices", "copies": "they are the same"}
         choices = [table_choice(label, "repeats", table, value) for value, label in labels.items()]
     else:

@@ -59,7 +59,7 @@ def _standing(meanings: tuple[str, ...] | None, has_paid_date: bool) -> _Standin
 
 def _as_written(rows: Rows) -> list[Invoice]:
     meanings = rows.get("meanings")
-    standings = {found: _standing(found, "paid_date" in rows.values) for found in set(meanings)}
+    standings = {found: _standing(found, rows.mapping.has("paid_date")) for found in set(meanings)}
     statuses = map({found: standing.status for found, standing in standings.items()}.__getitem__, meanings)
     columns = (rows.get(name) for name in ("paid", "currency", "customer", "issue_date", "due_date"))
     invoices = list(map(Invoice, rows.get("total"), rows.get("number"), statuses, *columns))

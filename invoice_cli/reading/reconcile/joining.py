@@ -15,6 +15,8 @@ from invoice_cli.reading.reconcile.paid import amount_to_pay
 from invoice_cli.reading.reconcile.payments import Payment, read_payments
 
 _MOST_SINGLE_DOUBTS = 10
+_DAYS_APART = 5
+_TOLD_TWICE = "a payment told twice, counted once"
 
 
 def join(
@@ -125,13 +127,44 @@ def _once_each(payments: list[Payment], invoice: Invoice, inquiry: Inquiry) -> l
         if None not in references:
             distinct = list({payment.value("payment_id"): payment for payment in reversed(same)}.values())
         else:
-            is_confirmed = sum(payment.amount for payment in payments) in (invoice.paid_cents, invoice.total_cents)
-            distinct = _unless_copied(max(by_table.values(), key=len), is_confirmed, inquiry)
+            distinct = _unless_copied(max(by_table.values(), key=len), _is_confirmed(payments, invoice), inquiry)
         kept += distinct
         for payment in same:
             if not any(payment is other for other in distinct):
-                payment.leave_out("a payment told twice, counted once")
+                payment.leave_out(_TOLD_TWICE)
+    return kept if _is_confirmed(kept, invoice) else _unless_told_elsewhere(kept, inquiry)
+
+
+def _is_confirmed(payments: list[Payment], invoice: Invoice) -> bool:
+    return sum(payment.amount for payment in payments) in (invoice.paid_cents, invoice.total_cents)
+
+
+def _unless_told_elsewhere(payments: list[Payment], inquiry: Inquiry) -> list[Payment]:
+    """Another kind of table may have the same payment a few days off, or with no date."""
+    kept: list[Payment] = []
+    for payment in payments:
+        twin = next((other for other in kept if _may_be_one(other, payment)), None)
+        table = payment.rows.mapping.table
+        choice = inquiry.table_answer("repeats", table) if twin else "separate"
+        if choice == "separate":
+            kept.append(payment)
+            continue
+        payment.leave_out(_TOLD_TWICE)
+        choices = (
+            table_choice("it is the same", "repeats", table, "copies"),
+            table_choice("it is another", "repeats", table, "separate"),
+        )
+        if twin and choice is None and not any(doubt.choices == choices for doubt in inquiry.doubts):
+            inquiry.doubt(
+                payment.rows.place(payment.row), f"this may be the payment in {twin.rows.place(twin.row)}", *choices
+            )
     return kept
+
+
+def _may_be_one(one: Payment, other: Payment) -> bool:
+    if one.rows is other.rows or one.amount != other.amount or one.rows.mapping.role == "deposits":
+        return False
+    return one.day is None or other.day is None or 0 < abs((one.day - other.day).days) <= _DAYS_APART
 
 
 def _unless_copied(same: list[Payment], is_confirmed: bool, inquiry: Inquiry) -> list[Payment]:

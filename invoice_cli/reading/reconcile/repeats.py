@@ -1,12 +1,25 @@
 """Makes one row of the rows that the mapping says are one invoice."""
 
+from datetime import date
 from typing import Any
 
 from invoice_cli.ledger.records import Entry, Instalment
 from invoice_cli.reading.extract import UNREADABLE, Rows
 from invoice_cli.reading.extract.amounts import add_amounts
 from invoice_cli.reading.fields import SETTLEMENT_FIELDS, TAX_FIELDS
-from invoice_cli.reading.mapping import Repeat
+from invoice_cli.reading.mapping import Meanings, Repeat
+
+_OF_ONE_ROW_ONLY = ("paid", "partial", "bounced", "uncollectible")
+
+
+class _Row(dict[str, Any]):
+    """By field. One that the table lacks is blank."""
+
+    def __missing__(self, field: str) -> None:
+        return None
+
+    def means(self, meaning: str) -> bool:
+        return meaning in (self["meanings"] or ())
 
 
 def merge_repeats(rows: Rows, duplicates: list[str]) -> Rows:
@@ -14,8 +27,8 @@ def merge_repeats(rows: Rows, duplicates: list[str]) -> Rows:
     if not repeats:
         return rows
     for repeat in repeats:
-        members = [{field: column[row] for field, column in rows.values.items()} for row in repeat.rows]
-        for field, value in _merged(members, repeat, has_shares="instalment" in rows.values).items():
+        members = [_Row({field: column[row] for field, column in rows.values.items()}) for row in repeat.rows]
+        for field, value in _merged(members, repeat).items():
             if field not in rows.values:
                 rows.values[field] = [None] * len(rows)
             rows.values[field][repeat.rows[0]] = value
@@ -36,77 +49,78 @@ def _note_copies(rows: Rows, repeat: Repeat, duplicates: list[str]) -> None:
             rows.leave_out(row, "a second copy, counted once")
 
 
-def _merged(members: list[dict[str, Any]], repeat: Repeat, *, has_shares: bool) -> dict[str, Any]:
-    in_turn = members[::-1] if repeat.kind == "copies" else members
-    merged = {field: next((m[field] for m in in_turn if m[field] not in (None, ())), None) for field in members[0]}
-    adds_totals = repeat.kind == "lines" or (repeat.kind == "instalments" and not has_shares)
-    if repeat.kind == "instalments" and has_shares and "total" in merged:
-        merged["total"] = _sum(members, "instalment")
+def _merged(members: list[_Row], repeat: Repeat) -> dict[str, Any]:
+    """Each field has the first value given for it, or of copies the last, unless it is one to add up."""
+    merged = dict.fromkeys(members[0])
+    for member in members if repeat.kind == "copies" else reversed(members):
+        merged |= {field: value for field, value in member.items() if value not in (None, ())}
+    has_own_totals = repeat.kind == "lines" or (repeat.kind == "instalments" and "instalment" not in merged)
     for field in merged.keys() & {"total", *TAX_FIELDS}:
-        if adds_totals:
+        if has_own_totals:
             merged[field] = _sum(members, field)
         elif field != "total" and len({member[field] for member in members} - {None}) > 1:
             merged[field] = UNREADABLE  # each line's own, beside a total that is the whole invoice's
+    if repeat.kind == "payments":
+        return merged | _as_payments(members)
+    amount_field = "instalment" if "instalment" in merged else "total"
+    if repeat.adds_paid:
+        merged |= _settled_row_by_row(members, amount_field)
     if repeat.kind == "instalments":
-        merged |= _as_instalments(members, "instalment" if has_shares else "total")
-    elif repeat.kind == "payments":
-        merged |= _as_payments(members)
-    elif repeat.adds_paid:
-        merged |= {field: _sum(members, field) for field in merged.keys() & set(SETTLEMENT_FIELDS)}
+        merged |= _as_instalments(members, amount_field, has_own_payments=repeat.adds_paid)
     return merged
 
 
-def _sum(members: list[dict[str, Any]], field: str) -> Any:
-    return add_amounts([member.get(field) for member in members])
+def _sum(members: list[_Row], field: str) -> Any:
+    return add_amounts([member[field] for member in members])
 
 
-def _chasing_only(members: list[dict[str, Any]]) -> tuple[str, ...]:
-    """A status on one of several rows speaks of that row, whose amount paid now says the same."""
-    meanings = (meaning for member in members for meaning in member.get("meanings") or ())
-    return tuple(dict.fromkeys(m for m in meanings if m not in ("paid", "partial", "bounced", "uncollectible")))
+def _shared_meanings(members: list[_Row]) -> Meanings:
+    """Paid on one of several rows speaks of that row, and its amount paid now says the same."""
+    meanings = (meaning for member in members for meaning in member["meanings"] or ())
+    return tuple(dict.fromkeys(meaning for meaning in meanings if meaning not in _OF_ONE_ROW_ONLY))
 
 
-def _as_payments(members: list[dict[str, Any]]) -> dict[str, Any]:
-    stood = [member for member in members if "bounced" not in (member.get("meanings") or ())]
-    payments = tuple(Entry(member["paid"], member.get("paid_date")) for member in stood if member.get("paid"))
-    balances = [member["balance"] for member in members if member.get("balance") is not None]
-    merged = {"payments": payments, "paid": None, "paid_date": None, "meanings": _chasing_only(members)}
-    return merged | ({"balance": min(balances)} if balances else {})
+def _as_payments(members: list[_Row]) -> dict[str, Any]:
+    payments = [Entry(row["paid"], row["paid_date"]) for row in members if row["paid"] and not row.means("bounced")]
+    balance = min((row["balance"] for row in members if row["balance"] is not None), default=None)
+    meanings = _shared_meanings(members)
+    return {"payments": tuple(payments), "paid": None, "paid_date": None, "balance": balance, "meanings": meanings}
 
 
-def _as_instalments(members: list[dict[str, Any]], amount_field: str) -> dict[str, Any]:
-    shares = [_paid_of(member, member[amount_field] or 0) for member in members]
-    merged: dict[str, Any] = {field: _sum(members, field) for field in members[0].keys() & {"credited", "written_off"}}
-    merged |= {"meanings": _chasing_only(members), "paid": None, "paid_date": None, "balance": None}
-    if None in shares:
-        merged["meanings"] += ("partial",)
-    elif any(shares) or members[0].keys() & {"paid", "balance", "paid_date"} or any(m.get("meanings") for m in members):
-        pairs = zip(shares, members, strict=True)
-        merged["payments"] = tuple(Entry(share, member.get("paid_date")) for share, member in pairs if share)
-        merged["meanings"] += ("open",)
-    for member, share in zip(members, shares, strict=True):
-        if "uncollectible" in (member.get("meanings") or ()):
-            merged["written_off"] = (merged.get("written_off") or 0) + (member[amount_field] or 0) - (share or 0)
-    if all(hasattr(member.get("due_date"), "year") and (member[amount_field] or 0) > 0 for member in members):
-        parts = [
-            Instalment(m[amount_field], m["due_date"], share or 0) for m, share in zip(members, shares, strict=True)
-        ]
-        parts.sort(key=lambda part: part.due_date)
-        merged |= {"instalments": tuple(parts), "due_date": parts[0].due_date}
+def _settled_row_by_row(members: list[_Row], amount_field: str) -> dict[str, Any]:
+    merged = {field: _sum(members, field) for field in members[0].keys() & set(SETTLEMENT_FIELDS)}
+    merged |= {"paid": None, "paid_date": None, "meanings": _shared_meanings(members)}
+    shares = [(row, _paid_of(row, row[amount_field] or 0)) for row in members]
+    if given_up := sum((row[amount_field] or 0) - paid for row, paid in shares if row.means("uncollectible")):
+        merged |= {"written_off": (merged.get("written_off") or 0) + given_up, "balance": None}
+    if any(row["balance"] is None for row in members):
+        merged["balance"] = None
+    if any(row.means("partial") and not paid for row, paid in shares):
+        merged["meanings"] += ("partial",)  # by an amount that the books do not give
+    elif any(paid for _, paid in shares):
+        merged["payments"] = tuple(Entry(paid, row["paid_date"]) for row, paid in shares if paid)
+    elif any(row["balance"] is not None or row["paid"] is not None or row.means("bounced") for row in members):
+        merged["paid"] = 0
     return merged
 
 
-def _paid_of(member: dict[str, Any], amount: int) -> int | None:
-    """None for a part payment of unknown size."""
-    meanings = member.get("meanings") or ()
-    if "bounced" in meanings:
+def _as_instalments(members: list[_Row], amount_field: str, *, has_own_payments: bool) -> dict[str, Any]:
+    merged = {"total": _sum(members, amount_field)}
+    if not all(isinstance(row["due_date"], date) and (row[amount_field] or 0) > 0 for row in members):
+        return merged
+    schedule = []
+    for row in sorted(members, key=lambda row: row["due_date"]):
+        paid = _paid_of(row, row[amount_field]) if has_own_payments else 0
+        schedule.append(Instalment(row[amount_field], row["due_date"], max(0, paid)))
+    return merged | {"instalments": tuple(schedule), "due_date": schedule[0].due_date}
+
+
+def _paid_of(row: _Row, amount: int) -> int:
+    if row.means("bounced"):
         return 0
-    if member.get("paid"):
-        return int(member["paid"])
-    if member.get("balance") is not None:
-        return max(
-            0, amount - int(member["balance"]) - (member.get("credited") or 0) - (member.get("written_off") or 0)
-        )
-    if "partial" in meanings:
-        return None
-    return amount if "paid" in meanings or member.get("paid_date") else 0
+    if row["paid"]:
+        return int(row["paid"])
+    if row["balance"] is not None:
+        return max(0, amount - int(row["balance"] + (row["credited"] or 0) + (row["written_off"] or 0)))
+    is_paid = row.means("paid") or (row["paid_date"] and not row.means("partial"))
+    return amount if is_paid else 0
