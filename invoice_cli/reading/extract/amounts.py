@@ -106,7 +106,9 @@ class AmountReader:
         return None if value is None else to_units(value, digits)
 
     def _read_minor_units(self, field: str, currency: str | None, cell: Cell) -> int | None:
-        value = _sum_of_parts(cell) if isinstance(cell, Nested) and field == "tax" else self._value(field, currency, cell)
+        if isinstance(cell, Nested) and field == "tax":
+            cell = Number(_sum_of_parts(cell))
+        value = self._value(field, currency, cell)
         if value is None:
             return None
         _require_whole(value, currency)

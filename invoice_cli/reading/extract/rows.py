@@ -24,7 +24,7 @@ class Rows:
 
     def get(self, field: str) -> list[Any]:
         """All blanks for a field that the table lacks."""
-        return self.values[field] if field in self.values else self._blanks
+        return self.values.get(field, self._blanks)
 
     @cached_property
     def _blanks(self) -> list[None]:
