@@ -1,4 +1,4 @@
-"""Everything that we say to a model."""
+"""The instructions, and the first message of a question."""
 
 from dataclasses import dataclass
 from datetime import date

@@ -96,6 +96,7 @@ def test_csv_of_a_comparison_holds_the_change(invoice):
 def test_a_tool_is_a_command_and_takes_a_name_or_number_as_typed(invoice):
     assert invoice("get-invoice", "0042").out == invoice("run", "get_invoice", "invoice_number=FAC-2026-0042").out
     assert invoice("aging", "Hostal", "García").out == invoice("run", "aging", "customer=hostal").out
+    assert invoice("chase", "--help").out == invoice("tools", "chase").out
     assert "Studio 54" in invoice("late_interest", "Studio", "54", "rate=8").out
 
 

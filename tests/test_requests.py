@@ -30,7 +30,7 @@ def test_a_base_url_keeps_its_query(service, provider, ending, query):
     say(conversation, "Well?")
     assert service.requests[0].path == f"/gateway{PATHS[provider]}{query}"
     assert conversation.close(5) is None and service.interactions.stored == {}
-    assert all(request.path.endswith(query) for request in service.requests)
+    assert all(request.path.partition("?")[2] == query.lstrip("?") for request in service.requests)
 
 
 def test_a_base_url_may_hold_what_the_sdk_adds(service, provider):

@@ -31,6 +31,7 @@ _FIELDS = {
     },
     "days": {"overdue": "days_overdue"},
 }
+_ENTRY_KINDS = {"paid": "payment", "payment": "payment", "credited": "credit"}
 # The signs and words for a currency, beside its code. A shared sign is right for each that uses it.
 CURRENCY_WORDS = {
     "EUR": "€ euro euros",
@@ -53,19 +54,18 @@ def prove_clause(clause: list[Token], invoice: InvoiceDetail, vocabulary: Vocabu
     labels = {token.meaning for token in clause if token.kind == "label"}
     claims = _Claims(invoice, vocabulary)
     figures, whole = _figures_and_whole(clause, vocabulary)
-    if labels - {"total"} and whole is None and "amount" in figures:
-        labels.discard("total")  # in "total paid" it only leads to the label that counts
     proved = [] if whole is None else [claims.prove(whole, "total")]
-    if whole is not None:
-        labels.discard("total")
+    if whole is not None or ("amount" in figures and labels != {"total"}):
+        labels.discard("total")  # it belongs to the whole, or only leads to the label that counts, as in "total paid"
     for kind, token in figures.items():
         fields = {_FIELDS[kind][label] for label in labels if label in _FIELDS[kind]}
-        if kind == "amount" and "date" in figures and fields & {"paid", "credited"}:
-            proved.append(claims.prove_entry(token, figures["date"], "credit" if "credited" in fields else "payment"))
-            fields -= {"paid", "payment", "credited"} if len(fields - {"payment"}) == 1 else set()
-        elif not fields:
+        if not fields:
             raise NotProved(token.text, "nothing that we recognise says what it is")
-        proved += [claims.prove(token, field) for field in sorted(fields)]
+        for field in sorted(fields):
+            if field in _ENTRY_KINDS and "date" in figures:
+                proved.append(claims.prove_entry(token, figures["date"], _ENTRY_KINDS[field]))
+            else:
+                proved.append(claims.prove(token, field))
     for label in _states_claimed(labels, figures):
         claims.prove_state(label, " ".join(token.text for token in clause))
     return proved
@@ -176,9 +176,11 @@ class _Claims:
     def _is_date(self, parts: dict[str, str], value: date) -> bool:
         month = parts["month"]
         number = int(month) if month.isdigit() else month_numbers(self._vocabulary.code)[month]
-        written = (int(parts.get("year", value.year)), number, int(parts["day"]))
-        is_unclear = "mark" in parts and self._vocabulary.code == "en" and written[1] != written[2] <= 12
-        return written == (value.year, value.month, value.day) and not is_unclear
+        day, year = int(parts["day"]), int(parts.get("year", value.year))
+        reads_both_ways = "mark" in parts and day != number and day <= 12
+        if reads_both_ways and self._vocabulary.code == "en":  # 03/04 is March to some readers and April to others
+            return False
+        return (year, number, day) == (value.year, value.month, value.day)
 
 
 def _names(written: str | None, currency: str | None) -> bool:

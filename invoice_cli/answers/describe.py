@@ -19,12 +19,16 @@ def write_description(page: Page, result: Description) -> None:
         page.say("books.last_payment", result) if result.last_payment_date else "",
         page.say("books.modified", result) if result.modified else "",
     )
-    if lacking := [page.word(f"missing.{name.replace(' ', '_')}") for name in result.not_in_file]:
-        page.write(page.say("books.lacking", list=", ".join(lacking)))
+    if result.not_in_file:
+        page.write(lacking(page, result.not_in_file))
     page.skip_line()
     _write_findings(page, result)
     page.skip_line()
     _write_reading(page, result)
+
+
+def lacking(page: Page, names: list[str]) -> str:
+    return page.say("books.lacking", list=", ".join(page.word(f"missing.{name.replace(' ', '_')}") for name in names))
 
 
 def _write_findings(page: Page, result: Description) -> None:

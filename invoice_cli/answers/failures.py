@@ -2,6 +2,7 @@
 
 import re
 
+from invoice_cli.answers.describe import lacking
 from invoice_cli.answers.page import Page
 from invoice_cli.answers.scope import and_more, listed_numbers
 from invoice_cli.layout import one_line
@@ -19,7 +20,7 @@ def _cause(page: Page, error: ToolError) -> str:
     if code == "invoice_not_found":
         return _not_found(page, error)
     if code == "not_in_file":
-        return page.say("books.lacking", list=page.word(f"missing.{_MISSING[facts['missing']]}"))
+        return lacking(page, [facts["missing"]])
     for name in ("undated", "unknown"):
         if name in facts:
             return page.say(f"error.{name}", list=listed_numbers(page, facts[name], facts[f"{name}_count"]))
@@ -29,16 +30,6 @@ def _cause(page: Page, error: ToolError) -> str:
     if facts.get("covered"):
         return page.say("error.covered")
     return page.say(f"error.{code}" if page.language.has(f"error.{code}") else "error.other")
-
-
-_MISSING = {
-    "customer": "customers",
-    "currency": "currency",
-    "issue_date": "issue_dates",
-    "due_date": "due_dates",
-    "paid_cents": "amounts_paid",
-    "tax_cents": "tax",
-}
 
 
 def _not_found(page: Page, error: ToolError) -> str:

@@ -6,12 +6,12 @@ from invoice_cli.answers.page import Page
 from invoice_cli.answers.scope import scope_of
 from invoice_cli.answers.tables import Table, write_fields
 from invoice_cli.ledger.money import Money
-from invoice_cli.tools.statement import Account, StatementTotals
+from invoice_cli.tools.statement import StatementResult, StatementTotals
 
 _MOVEMENTS = ("opening_balance", "invoiced", "collected", "credited", "credit_notes_used", "written_off")
 
 
-def write_statement(page: Page, result: Account) -> None:
+def write_statement(page: Page, result: StatementResult) -> None:
     scope = scope_of(page, result, is_balance=False)
     if result.payments_only:
         _write_payments(page, result, scope)
@@ -25,7 +25,7 @@ def write_statement(page: Page, result: Account) -> None:
         page.write(page.say("note.latest", {"shown": len(result.entries), "matched": result.matched}))
 
 
-def _write_currency(page: Page, result: Account, totals: StatementTotals, scope: str) -> None:
+def _write_currency(page: Page, result: StatementResult, totals: StatementTotals, scope: str) -> None:
     page.skip_line()
     value = page.cite(totals, "closing_balance")
     page.write(page.say("summary.single", measure=page.label("closing_balance"), scope=scope, value=value))
@@ -37,7 +37,7 @@ def _write_currency(page: Page, result: Account, totals: StatementTotals, scope:
     table.write()
 
 
-def _write_payments(page: Page, result: Account, scope: str) -> None:
+def _write_payments(page: Page, result: StatementResult, scope: str) -> None:
     received = page.amounts(result.totals, "collected") or page.word("word.nothing")
     paying = [totals for totals in result.totals if totals.payment_count]
     latest = ""

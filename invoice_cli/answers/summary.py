@@ -33,7 +33,8 @@ _BESIDE = {
     "draft_total": ("draft_count",),
     "void_total": ("void_count",),
 }
-_BALANCES = ("outstanding", "overdue", "net", "disputed", "unapplied_credit", "overpaid", "draft_total")
+_DEBTS = ("outstanding", "overdue", "net")
+_BALANCES = (*_DEBTS, "disputed", "unapplied_credit", "overpaid", "draft_total")
 _AVERAGES = ("average_days_to_pay", "average_days_late", "average_invoice", "dso")
 _SHARES = {"outstanding": "outstanding_percent", "invoiced": "invoiced_percent"}
 
@@ -79,7 +80,7 @@ def _worth_saying(result: Summary, rows: Sequence[TotalsRow | CashRow]) -> list[
 def _write_nothing(page: Page, result: Summary) -> None:
     key = "summary.no_basis" if result.measure in _AVERAGES else "summary.nothing"
     page.write(page.say(key, measure=page.label(result.measure), scope=_scope(page, result)))
-    if result.measure in _BALANCES[:3]:
+    if result.measure in _DEBTS:
         page.totals(result.totals, "unapplied_credit", "overpaid")
 
 

@@ -48,7 +48,7 @@ class _Commands(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
             _require_tool(args[0])
-            args = ["run", *args]
+            args = ["tools", args[0]] if {"--help", "-h"} & set(args) else ["run", *args]
         return super().resolve_command(ctx, args)
 
 

@@ -1,9 +1,7 @@
 """Bank statements, for `match` and for the commands that take `--bank`."""
 
-import datetime as dt
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +11,7 @@ from invoice_cli.text import excerpt
 if TYPE_CHECKING:
     from invoice_cli.cli.settings import Settings
     from invoice_cli.cli.workspace import Workspace
-    from invoice_cli.matching.results import Match, Matches
+    from invoice_cli.matching.results import Matches
 
 BankOption = Annotated[
     list[str] | None,
@@ -28,14 +26,6 @@ def bank_options(
     ] = None,
 ) -> None:
     """For `with_options`, on any command that reads a statement."""
-
-
-class DepositSeen(NamedTuple):
-    """The money for one invoice that the bank has and the books lack."""
-
-    verdict: Literal["certain", "likely"]  # certain only if all of it is
-    amount: int | None  # in the minor unit of the invoice's currency; None if some came in another
-    date: dt.date  # of the latest deposit
 
 
 def match_statements(paths: list[str], workspace: "Workspace") -> "Matches":
@@ -65,28 +55,13 @@ def _chosen_columns(settings: "Settings") -> dict[str, str]:
     return columns
 
 
-def deposits_seen(paths: list[str], workspace: "Workspace") -> dict[str, DepositSeen]:
-    """By invoice number."""
-    if not paths:
-        return {}
-    seen: dict[str, DepositSeen] = {}
+def deposits_seen(paths: list[str], workspace: "Workspace") -> dict[str, str]:
+    """Each invoice for which the bank has money that the books lack: `certain` if all of it is, else `likely`."""
+    certain, likely = [], []
     for match in match_statements(paths, workspace).deposits:
-        for number, new in _seen_in(match):
-            seen[number] = _together(seen[number], new) if number in seen else new
-    return seen
-
-
-def _seen_in(match: "Match") -> Iterator[tuple[str, DepositSeen]]:
-    day = match.deposit.date
-    if match.verdict == "certain" or match.verdict == "likely":
-        for allocation in match.allocations:
-            yield allocation.invoice.invoice_number, DepositSeen(match.verdict, allocation.amount, day)
-    for invoice in match.in_another_currency:
-        yield invoice.invoice_number, DepositSeen("likely", None, day)
-
-
-def _together(earlier: DepositSeen, later: DepositSeen) -> DepositSeen:
-    verdict = later.verdict if earlier.verdict == "certain" else "likely"
-    if earlier.amount is None or later.amount is None:
-        return DepositSeen(verdict, None, later.date)
-    return DepositSeen(verdict, earlier.amount + later.amount, later.date)
+        if match.verdict == "certain":
+            certain += [allocation.invoice.invoice_number for allocation in match.allocations]
+        elif match.verdict == "likely":
+            likely += [allocation.invoice.invoice_number for allocation in match.allocations]
+        likely += [invoice.invoice_number for invoice in match.in_another_currency]
+    return dict.fromkeys(certain, "certain") | dict.fromkeys(likely, "likely")

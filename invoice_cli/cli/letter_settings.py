@@ -26,7 +26,7 @@ def read_letterhead(settings_file: Path | None) -> Letterhead:
         raise UsageError(f"{settings_file.name}, [letters]: {problem}.", "Correct it there.") from None
     if not letterhead.template:
         return letterhead
-    return replace(letterhead, template=_read_template(settings_file.parent / letterhead.template))
+    return replace(letterhead, template_text=_read_template(settings_file.parent / letterhead.template))
 
 
 def _read_template(path: Path) -> str:

@@ -13,7 +13,7 @@ from invoice_cli.providers.settings import MODELS_OWN_EFFORT, PROVIDERS, ModelSe
 _URL_VARIABLES = ("INVOICE_CLI_BASE_URL", *(provider.url_variable for provider in PROVIDERS.values()))
 # In google-genai the first overrides the second.
 _VERTEX_VARIABLES = ("GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI")
-_WITHOUT_A_KEY = "`invoice dry-run`, `invoice tools` and `invoice run` work without one."
+_WITHOUT_A_KEY = "`invoice chase`, `invoice run` and `invoice dry-run` work without one."
 
 
 ProviderName = Annotated[

@@ -11,6 +11,8 @@ from typer.main import get_command
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print the rows as CSV.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
+# Scripts may pass it to any command, and these have no trace to drop.
+AlwaysQuiet = Annotated[bool, typer.Option("--quiet", "-q", hidden=True)]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Drop the trace, but not warnings or errors.")]
 
 

@@ -47,7 +47,7 @@ class Workspace:
         if statements:
             from invoice_cli.cli.bank import deposits_seen
 
-            books.at_bank = {number: seen.verdict for number, seen in deposits_seen(statements, self).items()}
+            books.at_bank = deposits_seen(statements, self)
         return books
 
     def _open(self, today: date, *, spinner: bool) -> OpenBooks:

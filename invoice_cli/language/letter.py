@@ -44,7 +44,7 @@ def placeholders_in(template: str) -> list[str]:
 
 def write_letter(letter: Letter, letterhead: Letterhead) -> tuple[str, str]:
     """The subject and the body. A template may give its own subject on a first line of `Subject: …`."""
-    subject, template = _subject(letter), letterhead.template or _USUAL_TEMPLATE
+    subject, template = _subject(letter), letterhead.template_text or _USUAL_TEMPLATE
     values = _values(letter, letterhead)
     if own := re.match(r"(?i)subject:(.*)\n*", template):
         subject, template = Template(own[1]).safe_substitute(values), template[own.end() :]

@@ -20,7 +20,8 @@ class Letterhead(Struct, frozen=True, forbid_unknown_fields=True):
     payment_details: str = ""
     language: Code | None = None
     pay_within_days: Annotated[int, Meta(ge=0, le=MOST_DAYS_TO_PAY)] = 10
-    template: str = ""  # in the file its path; once loaded, its text
+    template: str = ""  # its file
+    template_text: str = ""
     languages: dict[str, Code] = {}  # by customer
 
     def language_of(self, customer: str | None) -> Code | None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import repeat
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -17,6 +18,11 @@ from invoice_cli.ledger.records import Entry
 Key = TypeVar("Key")
 BUCKETS = ("current", "days_1_30", "days_31_60", "days_61_90", "days_over_90", "no_due_date")
 BUCKET_EDGES = (0, 30, 60, 90)
+
+
+def tells_lateness(outstanding: int, without_due_date: int) -> bool:
+    """Where no open invoice has a due date, nothing is known to be either late or on time."""
+    return outstanding == 0 or outstanding != without_due_date
 
 
 class Totals(Struct, gc=False):
@@ -61,11 +67,16 @@ class Totals(Struct, gc=False):
     last_payment: date | None = None
 
     @property
+    def knows_overdue(self) -> bool:
+        return not self.unknown_balance_count and tells_lateness(self.outstanding, self.no_due_date)
+
+    @property
     def net(self) -> int:
         return self.outstanding - self.overpaid - self.unapplied_credit
 
 
 def grouped(positions: Iterable[Position], key: Callable[[Position], Key]) -> dict[Key, list[Position]]:
+    """A name with no members gives an empty list."""
     groups = defaultdict(list)
     for position in positions:
         groups[key(position)].append(position)
@@ -73,17 +84,11 @@ def grouped(positions: Iterable[Position], key: Callable[[Position], Key]) -> di
 
 
 def by_currency(positions: Iterable[Position]) -> dict[str | None, list[Position]]:
-    groups = defaultdict(list)
-    for position in positions:
-        groups[position.invoice.currency].append(position)
-    return groups
+    return grouped(positions, attrgetter("invoice.currency"))
 
 
 def by_customer(positions: Iterable[Position]) -> dict[str | None, list[Position]]:
-    groups = defaultdict(list)
-    for position in positions:
-        groups[position.invoice.customer].append(position)
-    return groups
+    return grouped(positions, attrgetter("invoice.customer"))
 
 
 def add_up(positions: Iterable[Position]) -> Totals:

@@ -1,11 +1,22 @@
 """Files written whole or not at all."""
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from invoice_cli.errors import InternalError
+from invoice_cli.text import words
+
+_is_device = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d").fullmatch  # names that Windows keeps for itself
+_NAME_CHARS = 60
+
+
+def file_stem(customer: str) -> str:
+    """Letters and digits only, so that no name can reach another folder."""
+    stem = "-".join(words(customer))[:_NAME_CHARS].strip("-")
+    return f"customer-{stem}".strip("-") if not stem or _is_device(stem) else stem
 
 
 def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:

@@ -9,11 +9,10 @@ from email.policy import compat32
 from email.utils import formataddr
 
 from invoice_cli.language.letterhead import Letterhead
-from invoice_cli.text import fold
+from invoice_cli.render.files import file_stem
 
 _is_address = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._%+'&-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+").fullmatch
-_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d").fullmatch  # names that Windows keeps for itself
-_NAME_CHARS, _LONGEST_LINE = 60, 998
+_LONGEST_LINE = 998
 # The older email API is several times quicker, and it never decodes what a user's text seems to encode.
 _POLICY = compat32.clone(linesep="\r\n")
 
@@ -31,8 +30,8 @@ def draft(subject: str, body: str, recipients: list[str], letterhead: Letterhead
     utf8.body_encoding = QP if max(map(len, body.encode().splitlines()), default=0) > _LONGEST_LINE else None  # type: ignore[assignment]
     message = Message(_POLICY)
     message["X-Unsent"] = "1"
-    for address in addresses_in(letterhead.email)[:1]:
-        message["From"] = formataddr((" ".join(letterhead.sender.split()), address))
+    if own := addresses_in(letterhead.email):
+        message["From"] = formataddr((" ".join(letterhead.sender.split()), own[0]))
     if recipients:
         message["To"] = ", ".join(recipients)
     is_plain = subject.isascii() and subject.isprintable() and "=?" not in subject
@@ -42,10 +41,7 @@ def draft(subject: str, body: str, recipients: list[str], letterhead: Letterhead
 
 
 def file_name(customer: str, taken: Collection[str]) -> str:
-    """Letters and digits only, so that no name can reach another folder."""
-    stem = "-".join(re.findall(r"[^\W_]+", fold(customer)))[:_NAME_CHARS].strip("-")
-    if not stem or _DEVICES(stem):
-        stem = f"customer-{stem}".strip("-")
+    stem = file_stem(customer)
     name, count = f"{stem}.eml", 1
     while name in taken:
         count += 1

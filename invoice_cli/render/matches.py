@@ -1,15 +1,14 @@
 """What `invoice match` found, as a table, as JSON, or as a payments table."""
 
-import shutil
 import sys
 from typing import Any, NamedTuple
 
 from invoice_cli import language
-from invoice_cli.layout import WIDTH, column_widths, one_line, table_lines, table_width, text_width, tied, wrap
+from invoice_cli.layout import column_widths, one_line, table_lines, table_width, text_width, tied, wrap
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.money import Money
 from invoice_cli.matching.results import Allocation, Candidate, Match, Matches, Reversal, Total, Verdict
-from invoice_cli.render import terminal
+from invoice_cli.render import screen, terminal
 from invoice_cli.render.spreadsheet import write_csv
 
 _PAYMENT_COLUMNS = [
@@ -48,7 +47,8 @@ def print_payments(matches: Matches) -> None:
     ]
     write_csv(_PAYMENT_COLUMNS, rows)
     if likely := len(_with(matches, "likely")):
-        terminal.warn(f"{_count(likely, 'likely match', 'likely matches')} left out. Run without --csv to confirm.")
+        advice = "See them without --csv, and enter the right ones in your books."
+        terminal.warn(f"{_count(likely, 'likely match', 'likely matches')} left out. {advice}")
 
 
 def _payment_row(deposit: BankEntry, allocation: Allocation) -> list[object]:
@@ -122,7 +122,7 @@ def _reversal_json(reversal: Reversal) -> dict[str, Any]:
 
 
 def print_table(matches: Matches) -> None:
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
+    width = screen.width()
     sections = [_summary(matches, width)]
     for verdict, heading in _HEADINGS.items():
         if found := _with(matches, verdict):

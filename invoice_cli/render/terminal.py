@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from invoice_cli.errors import Failure, InternalError
 from invoice_cli.text import printable
@@ -68,17 +68,8 @@ def cell(text: str, style: str = "") -> "Text":
 
 def write(text: str, *, end: str = "\n") -> bool:
     """The result, on stdout. False once nobody is reading, as after `| head`."""
-    return write_raw(safe(text) + end)
-
-
-def write_json(value: object) -> bool:
-    return write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
-
-
-def write_raw(text: str) -> bool:
-    """For text made of parts that are each safe already."""
     try:
-        sys.stdout.write(text)
+        sys.stdout.write(safe(text) + end)
         sys.stdout.flush()
     except BrokenPipeError:
         return False
@@ -90,15 +81,15 @@ def write_raw(text: str) -> bool:
     return True
 
 
-def make_console(**options: Any) -> "Console":
-    from rich.console import Console
-
-    return Console(markup=False, emoji=False, highlight=False, **options)
+def write_json(value: object) -> bool:
+    return write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
 
 
 @cache
 def console() -> "Console":
-    return make_console(stderr=True, soft_wrap=True)
+    from rich.console import Console
+
+    return Console(stderr=True, soft_wrap=True, markup=False, emoji=False, highlight=False)
 
 
 def note(*parts: tuple[str, str]) -> None:

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from invoice_cli.ledger.money import Money, percent
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.totals import BUCKETS, age, by_customer, unapplied_credit
+from invoice_cli.ledger.totals import BUCKETS, age, by_customer, tells_lateness, unapplied_credit
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
@@ -99,8 +99,7 @@ def _row(customer: str | UnsetType | None, currency: str | None, members: list[P
     for bucket, amount in zip(BUCKETS, amounts, strict=True):
         setattr(row, bucket, Money(amount, currency))
     overpaid = sum(position.overpaid or 0 for position in members if not position.outstanding)
-    # Where no open invoice has a due date, nothing is known to be either late or on time.
-    row.overdue = None if 0 < outstanding == amounts[-1] else Money(sum(amounts[1:-1]), currency)
+    row.overdue = Money(sum(amounts[1:-1]), currency) if tells_lateness(outstanding, amounts[-1]) else None
     row.outstanding, row.open_count = Money(outstanding, currency), sum(bool(p.outstanding) for p in members)
     row.overpaid, row.net = Money(overpaid, currency), Money(outstanding - credit - overpaid, currency)
     return row

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import TypeVar
 
 from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.ledger import periods
@@ -11,7 +12,12 @@ from invoice_cli.ledger.position import Position, positions
 from invoice_cli.ledger.records import Ledger
 from invoice_cli.tools.results import ToolError
 
+T = TypeVar("T")
 MODEL_ROWS, MOST_MODEL_ROWS = 25, 100
+
+
+def last(items: list[T], count: int | None) -> list[T]:
+    return items if count is None else items[-count:]
 
 
 @dataclass
@@ -33,6 +39,11 @@ class OpenBooks:
     @cached_property
     def _current(self) -> list[Position]:
         return positions(self.ledger.invoices, self.today, self.today)
+
+    @property
+    def lists_everything(self) -> bool:
+        """As for JSON and CSV."""
+        return not self.for_model and self.default_rows is None
 
     def rows(self, limit: int | None = None) -> int | None:
         if self.for_model:

@@ -88,7 +88,7 @@ class ChaseList(Scoped, kw_only=True):
 def chase(books: OpenBooks, args: Chase) -> ChaseList:
     """Whom to chase, longest overdue first, and when they last paid."""
     chosen = select(books, Filters(customer=args.customer, currency=args.currency))
-    if books.rows() is None:
+    if books.lists_everything:
         return chase_list(chosen, args.limit, None)
     return chase_list(chosen, books.rows(args.limit or _FEW_CUSTOMERS), books.rows() if args.customer else FEW_INVOICES)
 

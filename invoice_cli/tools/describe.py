@@ -10,17 +10,8 @@ from invoice_cli.ledger.audit import look_alikes, numbering_gaps
 from invoice_cli.ledger.records import TableReport
 from invoice_cli.tools.base import Arguments, tool
 from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.lookup import OPTIONAL_FIELDS
 from invoice_cli.tools.results import Row
-
-_OPTIONAL_FIELDS = {
-    "customer": "customers",
-    "currency": "currency",
-    "issue_date": "issue dates",
-    "due_date": "due dates",
-    "paid_cents": "amounts paid",
-    "tax_cents": "tax",
-    "withholding_cents": "withholding",
-}
 
 
 class DescribeLedger(Arguments):
@@ -81,7 +72,7 @@ def describe_ledger(books: OpenBooks, args: DescribeLedger) -> Description:
     ledger, reading, current, most = books.ledger, books.ledger.reading, books.positions(), books.rows()
     issue_dates = {invoice.issue_date for invoice in ledger.invoices if invoice.issue_date}
     last_payment = max((position.last_payment for position in current if position.last_payment), default=None)
-    missing = [meaning for name, meaning in _OPTIONAL_FIELDS.items() if not ledger.has(name)]
+    missing = [meaning for name, meaning in OPTIONAL_FIELDS.items() if not ledger.has(name)]
     gaps, alike = list(numbering_gaps(ledger.invoices)), look_alikes(ledger.invoices)
     due_early = [i.invoice_number for i in ledger.invoices if i.due_date and i.issue_date and i.due_date < i.issue_date]
     short = [p.invoice.invoice_number for p in current if p.state == "paid" and (p.balance or 0) > p.written_off]

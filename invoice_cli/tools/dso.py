@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from invoice_cli.ledger.money import Money, ratio
 from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import NOT_INVOICED, Position
-from invoice_cli.ledger.totals import grouped
+from invoice_cli.ledger.totals import by_currency
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.results import ToolError
@@ -60,7 +60,7 @@ def receivables(chosen: Selection) -> Receivables:
     if start > end:
         raise ToolError("invalid_arguments", "DSO needs a period that has begun.")
     everything = select(books, Filters(customer=scope.customer or None, currency=scope.currency or None), end)
-    return Receivables(Period(start, end), grouped(everything.positions, lambda position: position.invoice.currency))
+    return Receivables(Period(start, end), by_currency(everything.positions))
 
 
 def _default_start(books: OpenBooks, end: date) -> date:

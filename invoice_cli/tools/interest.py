@@ -93,7 +93,7 @@ def _charged(books: OpenBooks, args: LateInterest) -> Selection:
     elif not chosen.positions:
         raise ToolError("invalid_arguments", "That invoice is not this customer's, or not in this currency.")
     elif chosen.positions[0].invoice.due_date is None:
-        raise ToolError("not_in_file", "The books give this invoice no due date.", missing="due_date")
+        raise ToolError("not_in_file", "The books give this invoice no due date.", missing="due dates")
     require_history(books, chosen.positions, lambda i: has_dated_payments(i) and all(c.date for c in i.credits or ()))
     return chosen
 

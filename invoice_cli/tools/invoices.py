@@ -14,7 +14,7 @@ from invoice_cli.ledger.records import Entry
 from invoice_cli.ledger.totals import add_up, unapplied_credit
 from invoice_cli.notation import is_currency_code
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
-from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.books import OpenBooks, last
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import position_named
 from invoice_cli.tools.results import Row, ToolError
@@ -111,7 +111,7 @@ def get_invoice(books: OpenBooks, args: GetInvoice) -> InvoiceDetail:
     ]
 
     def latest(entries: list[Entry]) -> list[DatedAmount]:
-        return [DatedAmount(date=e.date, amount=Money(e.amount_cents, currency)) for e in entries[-(most or 0) :]]
+        return [DatedAmount(date=e.date, amount=Money(e.amount_cents, currency)) for e in last(entries, most)]
 
     return InvoiceDetail(
         **asdict(invoice_row(books, position)),

@@ -8,19 +8,23 @@ from invoice_cli.ledger.records import Invoice
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.results import ToolError
 
-_MISSING = {
-    "customer": "The books have no customers.",
-    "currency": "The books name no currency. Give it with --currency.",
-    "issue_date": "The books have no issue dates.",
-    "due_date": "The books have no due dates. Give your payment terms with --terms.",
-    "paid_cents": "The books do not say what has been paid.",
-    "tax_cents": "The books do not give the tax.",
+# The fields that books may lack, as people call them.
+OPTIONAL_FIELDS = {
+    "customer": "customers",
+    "currency": "currency",
+    "issue_date": "issue dates",
+    "due_date": "due dates",
+    "paid_cents": "amounts paid",
+    "tax_cents": "tax",
+    "withholding_cents": "withholding",
 }
+_WAYS_TO_GIVE = {"currency": " Name it with --currency.", "due_date": " Give your payment terms with --terms."}
 
 
 def require(books: OpenBooks, field: str) -> None:
     if books.ledger.invoices and not books.ledger.has(field):
-        raise ToolError("not_in_file", _MISSING[field], missing=field)
+        missing = OPTIONAL_FIELDS[field]
+        raise ToolError("not_in_file", f"The books give no {missing}.{_WAYS_TO_GIVE.get(field, '')}", missing=missing)
 
 
 def require_history(books: OpenBooks, found: list[Position], is_dated: Callable[[Invoice], bool]) -> None:
@@ -28,7 +32,7 @@ def require_history(books: OpenBooks, found: list[Position], is_dated: Callable[
         raise ToolError("history_unavailable", "The books list only what was open on the day they were saved.")
     if undated := sorted(position.invoice.invoice_number for position in found if not is_dated(position.invoice)):
         named = undated[: search.MOST_CANDIDATES]
-        message = f"This needs dated invoices and payments. A date is missing on {_listed(named, len(undated))}."
+        message = f"This needs dates. A payment, a credit or the issue date has none on {_listed(named, len(undated))}."
         raise ToolError("history_unavailable", message, undated_count=len(undated), undated=named)
 
 

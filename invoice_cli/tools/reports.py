@@ -14,7 +14,7 @@ from invoice_cli.tools.invoices import InvoiceRow, ListInvoices, list_invoices
 from invoice_cli.tools.lookup import customer_named
 from invoice_cli.tools.reminder import language_for
 from invoice_cli.tools.results import ToolError
-from invoice_cli.tools.statement import Account, Statement, statement
+from invoice_cli.tools.statement import Statement, StatementResult, statement
 
 _MONTHS = 13  # so that this month stands beside the same one last year
 
@@ -37,7 +37,7 @@ class CustomerStatement:
     language: str
     customer: str
     address: str | None
-    account: Account
+    account: StatementResult
     open_invoices: list[InvoiceRow]
     at_bank: set[str]
 

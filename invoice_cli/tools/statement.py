@@ -12,7 +12,7 @@ from invoice_cli.ledger.movements import Movement, movements, order
 from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import has_history
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
-from invoice_cli.tools.books import OpenBooks
+from invoice_cli.tools.books import OpenBooks, last
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import require_balances, require_history
 from invoice_cli.tools.results import Row
@@ -51,7 +51,7 @@ class StatementTotals(Row, kw_only=True):
     last_payment_date: dt.date | None
 
 
-class Account(Scoped, kw_only=True):
+class StatementResult(Scoped, kw_only=True):
     payments_only: bool | UnsetType
     matched: int
     truncated: bool
@@ -91,7 +91,7 @@ class Account(Scoped, kw_only=True):
 
 
 @tool(example="customer=Acme period=2026")
-def statement(books: OpenBooks, args: Statement) -> Account:
+def statement(books: OpenBooks, args: Statement) -> StatementResult:
     """Invoices, payments and running balance; the latest if limited."""
     chosen = select(books, Filters(customer=args.customer))
     period = books.period(args.period) if args.period else Period()
@@ -110,8 +110,8 @@ def statement(books: OpenBooks, args: Statement) -> Account:
         if args.payments_only:
             listed = [(line, change) for line, change in listed if line.kind in ("payment", "refund")]
         matched += len(listed)
-        entries += [_line(line, opening + change) for line, change in listed[-(books.rows(args.limit) or 0) :]]
-    return Account(
+        entries += [_line(line, opening + change) for line, change in last(listed, books.rows(args.limit))]
+    return StatementResult(
         **chosen.context(),
         payments_only=args.payments_only or UNSET,
         matched=matched,

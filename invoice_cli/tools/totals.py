@@ -13,7 +13,7 @@ from invoice_cli.ledger.totals import Totals, collected
 from invoice_cli.tools.results import Row
 
 Sum = Money | UnsetType | None
-Figure = Decimal | UnsetType | None
+Ratio = Decimal | UnsetType | None
 
 # What a report of open items cannot tell, whatever its rows add up to.
 _NEEDS_EVERY_INVOICE = (
@@ -27,7 +27,7 @@ class TotalsRow(Row, kw_only=True):
     customer: str | UnsetType | None = UNSET
     period: Period | UnsetType | None = UNSET
     state: str | UnsetType = UNSET
-    tax_rate: Figure = UNSET
+    tax_rate: Ratio = UNSET
 
     currency: str | None
     count: int
@@ -57,9 +57,9 @@ class TotalsRow(Row, kw_only=True):
     tax: Sum = UNSET
     withholding: Sum = UNSET
     settled_count: int | UnsetType = UNSET
-    average_days_to_pay: Figure = UNSET
-    weighted_days_to_pay: Figure = UNSET
-    average_days_late: Figure = UNSET
+    average_days_to_pay: Ratio = UNSET
+    weighted_days_to_pay: Ratio = UNSET
+    average_days_late: Ratio = UNSET
     last_payment_date: date | UnsetType | None = UNSET
     invoiced_less_credit_notes: Sum = UNSET
     base_less_credit_notes: Sum = UNSET
@@ -73,14 +73,14 @@ class TotalsRow(Row, kw_only=True):
 
     # With groups.
     group_count: int | UnsetType = UNSET
-    invoiced_percent: Figure = UNSET
-    outstanding_percent: Figure = UNSET
+    invoiced_percent: Ratio = UNSET
+    outstanding_percent: Ratio = UNSET
     running_outstanding: Sum = UNSET
-    running_percent: Figure = UNSET
+    running_percent: Ratio = UNSET
 
     disputed: Money | None
     average_invoice: Sum = UNSET
-    dso: Figure = UNSET
+    dso: Ratio = UNSET
     dso_receivables: Sum = UNSET
     dso_invoiced: Sum = UNSET
 
@@ -92,8 +92,7 @@ def totals_row(ledger: Ledger, currency: str | None, sums: Totals, *, detailed: 
         return Money(units, currency) if units else zero
 
     paid_known, balance_known = not sums.unknown_paid_count, not sums.unknown_balance_count
-    # Where no open invoice has a due date, nothing is known to be either late or on time.
-    overdue_known = balance_known and not 0 < sums.outstanding == sums.no_due_date
+    overdue_known = sums.knows_overdue
     row = TotalsRow(
         currency=currency,
         count=sums.count,

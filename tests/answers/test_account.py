@@ -63,7 +63,9 @@ def test_every_account_fits_80_columns_and_keeps_its_figures_whole(code):
         page = page_of(words, code)
         assert page.text() and max(map(layout.text_width, page.lines)) <= 80, words
         for figure in page.figures:
-            assert figure.text in page.text() or "reminder" in words, (words, figure)
+            # A letter may wrap inside a date, as any prose does.
+            text = page.text().replace("\n", " ") if "reminder" in words and figure.field != "to_chase" else page.text()
+            assert figure.text in text, (words, figure)
 
 
 @settings(max_examples=40)

@@ -152,7 +152,13 @@ def test_a_payment_keeps_its_own_date():
     payments = (Entry(100, date(2026, 3, 1)), Entry(200, date(2026, 4, 1)))
     books = books_with(Invoice(900, "A-1", paid_cents=300, currency="EUR", payments=payments))
     said = ["2.00 EUR was paid on 1 April 2026.", "2.00 EUR was paid on 1 March 2026.", "2.00 EUR was paid."]
-    assert [answer_to(words, "A-1?", books=books).written_by for words in said] == ["both", "program", "program"]
+    said.append("There was a payment of 1.00 EUR on 1 April 2026.")
+    assert [answer_to(words, "A-1?", books=books).written_by for words in said] == [
+        "both",
+        "program",
+        "program",
+        "program",
+    ]
 
 
 def test_words_about_groups_are_replaced_even_when_true():

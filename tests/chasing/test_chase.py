@@ -40,7 +40,7 @@ def test_an_unknown_balance_is_never_chased_or_passed_over(invoice, tool, file):
     result = tool("chase", "No,Client,Due Date,Total,Status\n1,A,2026-01-01,9,Partial\n2,A,,5,Open")
     assert (result["customers"], pick(result["held"], "reason")) == ([], ["unknown_balance", "no_due_date"])
     ran = invoice("chase", "--data", file("No,Client,Due Date,Total\n1,A,2026-01-01,9"))
-    assert (ran.code, ran.out) == (7, "") and "what has been paid" in ran.err
+    assert (ran.code, ran.out) == (7, "") and "no amounts paid" in ran.err
 
 
 def test_notes_and_contacts_show_in_the_terminal(invoice, service, file):

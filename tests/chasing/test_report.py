@@ -72,7 +72,7 @@ def test_undated_payments_leave_the_months_unknown(report, file):
     ("table", "options", "cause"),
     [
         ("No,Client,Date,Total\nA1,A,2026-01-01,100", [], "how much was paid on A1"),
-        ("No,Client,Date,Total,Paid\nA1,A,2026-01-01,100,40", ["--as-of", "2026-06"], "missing on A1"),
+        ("No,Client,Date,Total,Paid\nA1,A,2026-01-01,100,40", ["--as-of", "2026-06"], "has none on A1"),
     ],
 )
 def test_unknown_balances_give_a_message_and_no_file(invoice, file, table, options, cause):

@@ -86,12 +86,12 @@ def test_a_doubt_is_exit_3_and_its_choice_settles_it(invoice, file):
 
 def test_other_commands_learn_which_invoices_to_hold(statement):
     seen = deposits_seen([str(statement)], Workspace({}))
-    assert {number[-2:]: (one.verdict, one.amount, one.date.day) for number, one in seen.items()} == {
-        "42": ("certain", 99900, 14),
-        "46": ("certain", 193600, 15),
-        "60": ("certain", 114950, 15),
-        "44": ("certain", 197500, 17),
-        "56": ("likely", 50000, 21),
+    assert {number[-2:]: verdict for number, verdict in seen.items()} == {
+        "42": "certain",
+        "46": "certain",
+        "60": "certain",
+        "44": "certain",
+        "56": "likely",
     }
 
 
@@ -107,5 +107,5 @@ def test_other_commands_learn_which_invoices_to_hold(statement):
 def test_a_deposit_in_another_currency_holds_back_the_invoice_it_quotes(invoice, file, rows, held):
     statement = file("\n".join(["Date,Payer,Reference,Amount,Currency", *rows, ""]), "statement.csv")
     seen = deposits_seen([str(statement)], Workspace({}))
-    assert {number: one[:2] for number, one in seen.items()} == ({"FAC-2026-0042": ("likely", None)} if held else {})
+    assert seen == ({"FAC-2026-0042": "likely"} if held else {})
     assert "FAC-2026-0042" not in invoice("match", statement, "--csv").out

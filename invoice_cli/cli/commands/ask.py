@@ -8,7 +8,7 @@ import typer
 
 from invoice_cli import loop, prompt
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.meanwhile import Meanwhile
+from invoice_cli.cli.meanwhile import prepare_meanwhile
 from invoice_cli.cli.model_settings import model_options, model_settings
 from invoice_cli.cli.options import AsJson, Quiet, new_app, with_options
 from invoice_cli.cli.questions import (
@@ -65,13 +65,13 @@ def _ask_one(words: list[str], flags: Mapping[str, Any], mode: Mode, trace: Trac
             prompt.clean_question(outcome.question)  # refused before anything slow is loaded
             model = model_settings(workspace.settings)
             outcome = new_outcome(outcome.question, workspace, model)
-            reads_first = reads_books_first(workspace, outcome.question, mode)
-            meanwhile = Meanwhile(workspace, outcome.question, workspace.books() if reads_first else None)
+            books = workspace.books() if reads_books_first(workspace, outcome.question, mode) else None
             with trace.waiting(f"Asking {model.model}"):
                 conversation = start_conversation(model)
             afterwards.callback(lambda: close(conversation, hurried=isinstance(outcome.failure, Interrupted)))
-            meanwhile.start()
-            loop.ask(conversation, loop.Question(outcome, mode, workspace.today(), meanwhile.books, trace, reads_first))
+            open_books = prepare_meanwhile(workspace, outcome.question, books)
+            asked = loop.Question(outcome, mode, workspace.today(), open_books, trace, books_are_ready=bool(books))
+            loop.ask(conversation, asked)
         except (Exception, KeyboardInterrupt) as error:
             outcome.failure = as_failure(error)
         report(outcome, trace, as_json=as_json)

@@ -10,7 +10,7 @@ import typer
 from invoice_cli import layout
 from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import Force, Quiet, new_app, with_options
+from invoice_cli.cli.options import AlwaysQuiet, Force, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError
 from invoice_cli.language import Code
@@ -40,7 +40,7 @@ def remind(
     language: Annotated[Code | None, typer.Option(help="Default: each customer's, from invoice.toml.")] = None,
     bank: BankOption = None,
     force: Force = False,
-    quiet: Quiet = False,
+    quiet: AlwaysQuiet = False,
 ) -> int:
     """Write a reminder draft for each customer to chase. Nothing is sent."""
     name, folder = " ".join(customer or ()), Path(out).expanduser()

@@ -9,12 +9,12 @@ import typer
 
 from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import Force, Quiet, new_app, with_options
+from invoice_cli.cli.options import AlwaysQuiet, Force, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError
 from invoice_cli.ledger.position import has_history
 from invoice_cli.render import html, terminal
-from invoice_cli.render.files import write_files
+from invoice_cli.render.files import file_stem, write_files
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import require_balances, require_history
@@ -27,20 +27,23 @@ app = new_app()
 def report(
     context: typer.Context,
     customer: Annotated[list[str] | None, typer.Argument(metavar="[CUSTOMER]", help="For their statement.")] = None,
-    out: Annotated[str, typer.Option(metavar="FILE.html", help="Where it goes.")] = "report.html",
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE.html", help="Default: report.html or statement-NAME.html.")
+    ] = None,
     as_of: Annotated[str | None, typer.Option(metavar="DATE", help="A past day or period, as last_month.")] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Where a statement starts.")] = None,
     bank: BankOption = None,
     force: Force = False,
-    quiet: Quiet = False,
+    quiet: AlwaysQuiet = False,
 ) -> int:
     """Write the month-end report, or a customer's statement, as one HTML file."""
-    name, path = " ".join(customer or ()), Path(out).expanduser()
+    name = " ".join(customer or ())
+    path = Path(out or (f"statement-{file_stem(name)}.html" if name else "report.html")).expanduser()
     _check_usage(path, force=force, lacks_customer=bool(customer or since) and not name.strip())
     books = _on_the_day(Workspace(context.obj).books_for_user(statements=bank), name, as_of)
     page = html.statement(customer_statement(books, name, since)) if name else html.report(month_end(books))
     write_files(path.parent, {path.name: page.encode()})
-    terminal.write(f"Wrote {out}.")
+    terminal.write(f"Wrote {path}.")
     return 0
 
 

@@ -7,7 +7,7 @@ import typer
 from invoice_cli.cli.arguments import parse_words
 from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import AsCsv, AsJson, Quiet, new_app, with_options
+from invoice_cli.cli.options import AlwaysQuiet, AsCsv, AsJson, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError
 from invoice_cli.render import screen, terminal
@@ -27,7 +27,7 @@ def run(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="NAME=VALUE...")] = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
-    quiet: Quiet = False,
+    quiet: AlwaysQuiet = False,
     bank: BankOption = None,
 ) -> int:
     """Run one tool, with no model or key."""

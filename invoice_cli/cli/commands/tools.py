@@ -59,6 +59,7 @@ def _manual(tool: AnyTool) -> Iterator[str]:
         yield "\nThe state `open` is anything with a balance, part-paid or not."
     if parameters["properties"].keys() & {"issued", "period", "as_of"}:
         yield "\n" + textwrap.fill(f"A period is one of: {SPELLINGS}.", _WIDTH)
+    yield "\nWrite each as name=value. For --data, --json and --csv, see `invoice run -h`."
     yield f"\nExample: invoice {tool.name} {tool.example}".rstrip()
 
 
