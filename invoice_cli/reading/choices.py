@@ -27,6 +27,8 @@ ANSWERS = {
     "tax": ("unknown",),
     "withholding": ("deduct", "deducted"),
     "unjoined": ("credit", "ignore"),
+    "scale": ("1", "1000", "100000", "1000000"),
+    "blank-names": ("above", "unknown"),
     "pages": ("complete",),
     "prefer": (),
 }

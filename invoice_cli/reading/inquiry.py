@@ -8,7 +8,7 @@ from invoice_cli.notation import month_named
 from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import Choice, Doubt, answer, column_choice
 from invoice_cli.reading.formats.table import Table
-from invoice_cli.reading.mapping import HEADING, Mapping
+from invoice_cli.reading.mapping import MADE_HEADERS, Mapping
 from invoice_cli.text import excerpt, fold
 
 
@@ -63,7 +63,7 @@ def rows_text(count: int) -> str:
 
 def row_text(mapping: Mapping, row: int) -> str:
     """How an answer names a row: by what it holds, since next month it may stand elsewhere."""
-    cells = (column.cells[row] for column in mapping.table.columns if column.header != HEADING)
+    cells = (column.cells[row] for column in mapping.table.columns if column.header not in MADE_HEADERS)
     return excerpt(", ".join(map(str, filter(None, cells))), 80)
 
 

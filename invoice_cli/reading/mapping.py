@@ -6,9 +6,12 @@ from typing import Literal
 from invoice_cli.reading.formats.table import Cell, Column, Table
 from invoice_cli.text import excerpt
 
-Role = Literal["invoices", "credits", "payments", "refunds", "deposits", "customers", "unused"]
+Role = Literal["invoices", "credits", "payments", "refunds", "write_offs", "deposits", "customers", "unused"]
 Meanings = tuple[str, ...]
 HEADING = "(heading)"  # the header of a column made from the headings that rows stand under
+SECTION_CURRENCY = "(currency in heading)"
+LINE_AMOUNT = "(quantity times price)"
+MADE_HEADERS = (HEADING, SECTION_CURRENCY, LINE_AMOUNT)  # of columns that the file does not have
 STORE_LAYOUT = "invoice store"
 
 
@@ -48,6 +51,7 @@ class Mapping:
     layout: Layout = ORDINARY
     role: Role = "unused"
     why_unused: str = ""
+    may_hold_receivables: bool = False  # though it is unused, so every result tells of it
     columns: dict[str, list[str]] = field(default_factory=dict)  # field: headers
     chosen: set[str] = field(default_factory=set)  # headers that the user has settled
     explained: set[str] = field(default_factory=set)  # headers that fill no field, for a known reason
@@ -62,10 +66,12 @@ class Mapping:
     header_currencies: dict[str, str] = field(default_factory=dict)
     in_minor_units: set[str] = field(default_factory=set)  # headers
     customer_has_details: bool = False  # its cells may go on with an address or a telephone number
+    blank_customer_is_above: bool = False
     has_mixed_dates: bool = False
     date_order: str | None = None
     proves_date_order: bool = False
     decimal: str | None = None
+    scale: int = 1  # what every amount is to be multiplied by
     base_is_taxable: bool = False  # and not merely a subtotal
     explains_price_gaps: bool = False  # other columns make up what base and tax lack of the total
     is_negated: bool = False  # payments are written as deductions
@@ -79,7 +85,7 @@ class Mapping:
 
     @property
     def is_of_payments(self) -> bool:
-        return self.role in ("payments", "refunds", "deposits")
+        return self.role in ("payments", "refunds", "write_offs", "deposits")
 
     @property
     def amount_field(self) -> str | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from invoice_cli.errors import DataError, did_you_mean
 from invoice_cli.ledger.records import Ledger
+from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import Doubt
 from invoice_cli.reading.formats import read_bytes
 from invoice_cli.reading.formats.detect import parse
@@ -12,7 +13,9 @@ from invoice_cli.reading.formats.table import Sheet, Table
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.blocks import tables_in
+from invoice_cli.reading.propose.columns import name_columns
 from invoice_cli.reading.propose.mappings import propose_mappings
+from invoice_cli.reading.propose.roles import holds_amounts
 from invoice_cli.reading.propose.vocabulary import key
 from invoice_cli.reading.reconcile.books import reconcile
 from invoice_cli.reading.source import Source
@@ -52,7 +55,7 @@ def _read_tables(source: Source, contents: dict[Path, bytes], inquiry: Inquiry) 
             if isinstance(part, Table):
                 tables.append(part)
             elif wanted and part.name and part.name not in wanted:
-                passed_over.append(Mapping(_without_rows(part), why_unused="not chosen with --sheet"))
+                passed_over += _not_chosen(part, source.choices)
             else:
                 tables += tables_in(part, inquiry)
     return tables, passed_over
@@ -65,11 +68,19 @@ def _unreadable(path: Path, error: DataError, inquiry: Inquiry, *, is_only_file:
     if inquiry.table_answer("table", table) != "ignore":
         choice = table_choice("it is no part of the books", "table", table, "ignore")
         inquiry.doubt(str(path), error.cause.rstrip("."), choice, advice=error.advice)
-    return Mapping(table, why_unused="not readable")
+    return Mapping(table, why_unused="not readable", may_hold_receivables=True)
 
 
-def _without_rows(sheet: Sheet) -> Table:
-    return Table(sheet.file, sheet.name, [], ())
+def _not_chosen(sheet: Sheet, choices: Choices) -> list[Mapping]:
+    unasked = Inquiry(choices)  # what is wrong with such a sheet stops nothing
+    return [
+        Mapping(
+            table,
+            why_unused="not chosen with --sheet",
+            may_hold_receivables=holds_amounts(name_columns(table, choices)),
+        )
+        for table in tables_in(sheet, unasked)
+    ]
 
 
 def _require_names(source: Source, tables: list[Table], passed_over: list[Mapping]) -> None:

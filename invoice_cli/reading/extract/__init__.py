@@ -45,6 +45,8 @@ def extract(mapping: Mapping, inquiry: Inquiry, implied_currencies: Callable[[Ro
     if mapping.role == "invoices" and len(mapping.columns.get("paid", ())) > 1 and mapping.has("paid_date"):
         rows.values["payments"] = _numbered_payments(reader, amounts)
         del rows.values["paid_date"]
+    for column in mapping.table.columns:
+        column.forget_text()
     return rows
 
 

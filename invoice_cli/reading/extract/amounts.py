@@ -65,7 +65,7 @@ class AmountReader:
         if not self._header_fits_currencies(field, column):
             return [UNREADABLE if self.reader.is_optional(field) else None] * len(self.currencies)
         in_minor_units = column.header in self._mapping.in_minor_units
-        if not in_minor_units and self._is_all_in_cents(column):
+        if not in_minor_units and self._mapping.scale == 1 and self._is_all_in_cents(column):
             return list(map(int, column.text.replace(".", "").replace(",", "").split("\n")))
         amounts: list[Any] = [None] * len(self.currencies)
         words = self._mapping.words.get(column.header, {})
@@ -93,17 +93,19 @@ class AmountReader:
         return not others
 
     def _read_major_units(self, field: str, currency: str | None, cell: Cell) -> int | None:
-        digits = minor_digits(currency)
+        digits, scale = minor_digits(currency), self._mapping.scale
         if isinstance(cell, Number):
             if cell.value and self._mapping.amounts_show_currency:
                 _require_currency(cell.currency, currency)
-            return to_units(cell.value, digits)
-        if isinstance(cell, str) and digits == 2 and (plain := _PLAIN_AMOUNT.fullmatch(cell)):
+            return to_units(cell.value * scale, digits)
+        if isinstance(cell, str) and digits == 2 and scale == 1 and (plain := _PLAIN_AMOUNT.fullmatch(cell)):
             return int(plain[1] + (plain[2] or "").ljust(2, "0"))
         value = self._value(field, currency, cell)
-        if value is not None and digits == 0:
-            _require_whole(value, currency)
-        return None if value is None else to_units(value, digits)
+        if value is None:
+            return None
+        if digits == 0:
+            _require_whole(value * scale, currency)
+        return to_units(value * scale, digits)
 
     def _read_minor_units(self, field: str, currency: str | None, cell: Cell) -> int | None:
         if isinstance(cell, Nested) and field == "tax":

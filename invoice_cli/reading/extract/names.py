@@ -54,4 +54,6 @@ def _customers(reader: ColumnReader) -> list[str | None]:
         names = [" ".join(filter(None, pair)) or None for pair in pairs]
     if _DITTO_MARKS.intersection(mapping.column("customer").values):
         names = list(accumulate(names, lambda above, name: above if name in _DITTO_MARKS else name))
+    if mapping.blank_customer_is_above:
+        names = list(accumulate(names, lambda above, name: name or above))
     return names

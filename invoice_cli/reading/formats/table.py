@@ -61,17 +61,13 @@ class Column:
     cells: list[Cell]
 
     @cached_property
-    def _distinct(self) -> dict[Cell, None]:
-        return dict.fromkeys(self.cells)
-
-    @cached_property
     def values(self) -> list[Cell]:
         """Each value once, in order, without the blank."""
-        return list(filter(None, self._distinct))
+        return list(filter(None, dict.fromkeys(self.cells)))
 
-    @property
+    @cached_property
     def has_blanks(self) -> bool:
-        return "" in self._distinct
+        return not all(self.cells)
 
     @cached_property
     def text(self) -> str:
@@ -94,6 +90,10 @@ class Column:
     @cached_property
     def is_empty(self) -> bool:
         return not any(self.cells)
+
+    def forget_text(self) -> None:
+        """Frees a second copy of every cell, once the column has been read."""
+        vars(self).pop("text", None)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from invoice_cli.reading.propose.vocabulary import key
 
 Rivals = dict[str, list[Decimal]]  # the columns that could each be the total, by header
 _MOST_DAYS = 365
+_GRAND_TOTALS = {"grandtotal", "grantotal", "totalgeneral", "totalgeral"}
 _BUCKETS = {"current", "030", "130", "3060", "3160", "6090", "6190", "91120", "90", "91", "120", "over90", "over120"}
 
 
@@ -74,7 +75,7 @@ def _settle_rival_totals(mapping: Mapping) -> None:
     if len(headers) < 2 or headers[0] in mapping.chosen:
         return
     values = {header: sizes(mapping, mapping.table.column(header)) for header in headers}
-    for tell in (_made_from_the_others, _named_as_the_whole, _what_gets_paid):
+    for tell in (_made_from_the_others, _named_as_the_whole, _what_gets_paid, _called_grand_total):
         if len(found := tell(mapping, values)) == 1:
             _choose_total(mapping, found[0])
             return
@@ -98,6 +99,12 @@ def _named_as_the_whole(mapping: Mapping, values: Rivals) -> list[str]:
     if len(named) != 1 or in_headers & {"tax", "quantity", "price_part"}:
         return named
     return named if all(_in_proportion(values[named[0]], other) for other in values.values()) else []
+
+
+def _called_grand_total(mapping: Mapping, values: Rivals) -> list[str]:
+    """Beside a plain Total, which is then that of a line, or before tax."""
+    others = [header for header in values if key(header) not in _GRAND_TOTALS]
+    return [header for header in values if header not in others] if list(map(key, others)) == ["total"] else []
 
 
 def _follows(wholes: list[Decimal], parts: list[Decimal], changes: list[Decimal]) -> bool:

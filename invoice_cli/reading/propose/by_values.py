@@ -21,7 +21,7 @@ from invoice_cli.reading.propose.impressions import (
     size,
     status_word,
 )
-from invoice_cli.reading.propose.vocabulary import meanings
+from invoice_cli.reading.propose.vocabulary import meanings, read_header
 
 
 def correct_by_values(mapping: Mapping) -> None:
@@ -31,6 +31,7 @@ def correct_by_values(mapping: Mapping) -> None:
             if actual != field:
                 _move(mapping, header, field, actual)
     _take_unnamed_currency(mapping)
+    _set_aside_conversions(mapping)
     _take_unnamed_clearing(mapping)
     if mapping.has("customer"):
         people = [column.header for column in mapping.unmapped() if notions(column.header) - {"name"} == {"contact"}]
@@ -180,6 +181,18 @@ def _take_unnamed_currency(mapping: Mapping) -> None:
         test = is_currency if "currency" in notions(column.header) else is_common
         if not mapping.has("currency") and column.header not in mapping.chosen and all_cells(column, test):
             mapping.columns["currency"] = [column.header]
+
+
+def _set_aside_conversions(mapping: Mapping) -> None:
+    """Beside Amount and Currency, "Amount (GBP)" is the same money in the firm's own currency."""
+    currencies = {str(cell).upper() for cell in mapping.column("currency").values}
+    for field in filter(mapping.has, AMOUNT_FIELDS):
+        headers = mapping.columns[field]
+        plain = [header for header in headers if not read_header(header).currency]
+        converted = [header for header in headers if header not in plain and header not in mapping.chosen]
+        if plain and converted and all(currencies - {read_header(header).currency} for header in converted):
+            mapping.columns[field] = [header for header in headers if header not in converted]
+            mapping.explained.update(converted)
 
 
 def _take_unnamed_clearing(mapping: Mapping) -> None:

@@ -6,15 +6,21 @@ from invoice_cli.reading.fields import CONTACT_FIELDS, FLAG_FIELDS, SUMMED_FIELD
 from invoice_cli.reading.formats.table import Column, Nested, Table
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
-from invoice_cli.reading.propose.impressions import (
-    field_notions,
-    notions,
-)
+from invoice_cli.reading.propose.impressions import all_cells, field_notions, is_mark, notions
 from invoice_cli.reading.propose.vendors import vendor_columns, vendor_layout
 from invoice_cli.reading.propose.vocabulary import key, read_header
 
 # Rivals for one of these cannot change a figure, so the first is taken.
-_NEVER_IN_DOUBT = {*CONTACT_FIELDS, "notes", "description", "quantity", "supplier", "payer", "customer_id"}
+_NEVER_IN_DOUBT = {
+    *CONTACT_FIELDS,
+    "notes",
+    "description",
+    "quantity",
+    "unit_price",
+    "supplier",
+    "payer",
+    "customer_id",
+}
 _NEVER_IN_DOUBT |= {"payment_id", "bank_reference", "promised_date", "tax_percent", "terms", "chased"}
 
 
@@ -80,6 +86,8 @@ def best_claims(columns: list[Column]) -> dict[str, list[str]]:
 
 def _field_for_shape(field: str | None, column: Column) -> str | None:
     """A JSON list can only be payments or credits, and an object is no field at all."""
+    if field == "supplier" and key(column.header) == "payee" and all_cells(column, is_mark):
+        return "paid"  # the French word, typed without its accent
     first = next(filter(None, column.cells), "")
     if not isinstance(first, Nested):
         return field

@@ -1,15 +1,18 @@
 """What a heading or a sheet's name says, such as Paid or Credit notes, is true of the rows under it."""
 
+import re
 from dataclasses import replace
 from pathlib import PurePath
 
 from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.formats.table import Cell, Column
-from invoice_cli.reading.inquiry import Inquiry, row_text
-from invoice_cli.reading.mapping import HEADING, Mapping
+from invoice_cli.reading.inquiry import Inquiry, row_text, rows_text, table_choice
+from invoice_cli.reading.mapping import HEADING, SECTION_CURRENCY, Mapping
 from invoice_cli.reading.propose.impressions import has_digit, is_month
 from invoice_cli.reading.propose.kinds import heading_meanings
+from invoice_cli.reading.propose.notations import currency_of_titles
 from invoice_cli.reading.propose.row_shapes import NOTE, TOTAL
+from invoice_cli.reading.propose.vocabulary import currency_in_title, read_header
 
 _KINDS = {"credit_note", "payment", "bill", "quote"}
 
@@ -20,11 +23,47 @@ def add_headings(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry, *,
     overall = "" if is_alone else _telling_name(mapping)
     telling = {row: text for row, text in notes.items() if _heads_a_section(mapping, row, reasons, inquiry)}
     if overall or telling:
-        column = _add_column(mapping, _section_starts(notes, telling, overall), overall)
+        column = _add_column(mapping, HEADING, _section_starts(notes, telling, overall), overall)
         mapping.words[HEADING] = {cell: heading_meanings(str(cell), mapping) for cell in column.values}
     elif not mapping.has("customer") and _each_has_its_total(mapping, reasons, set(notes.values())):
-        _add_column(mapping, notes, "")
+        _add_column(mapping, HEADING, notes, "")
         mapping.columns["customer"] = [HEADING]
+
+
+def add_section_currencies(mapping: Mapping, notes: dict[int, str], reasons: dict[int, str]) -> None:
+    """A heading such as "USD invoices" gives the currency of the rows under it."""
+    starts = {}
+    for row, text in notes.items():
+        currency = currency_in_title(text) or read_header(f" {text}").currency
+        is_set_off = row == 0 or row - 1 in reasons or row + 1 in reasons
+        is_bare = read_header(f" {text}").notions <= {"invoice", "amount", "currency", "customer"}
+        has_rows = any(later not in reasons for later in range(row + 1, len(mapping.table)))
+        if currency and has_rows and not has_digit(re.sub(r"20\d\d", "", text)) and (is_set_off or is_bare):
+            starts[row] = currency
+    if starts and not mapping.has("currency"):
+        _add_column(mapping, SECTION_CURRENCY, starts, currency_of_titles(mapping.table) or "")
+        mapping.columns["currency"] = [SECTION_CURRENCY]
+
+
+def settle_blank_customers(mapping: Mapping, inquiry: Inquiry) -> None:
+    """A list grouped by customer may give each name only on its first row."""
+    names, numbers = mapping.column("customer"), mapping.column("number")
+    if mapping.table.is_json or names is not mapping.table.columns[0] or not names.has_blanks or not names.cells[0]:
+        return
+    named_numbers = {number for name, number in zip(names.cells, numbers.cells, strict=True) if name and number}
+    blank_rows = [row for row, name in enumerate(names.cells) if not name and numbers.cells[row] not in named_numbers]
+    is_each_named_once = sum(map(bool, names.cells)) == len(names.values)
+    if not is_each_named_once or 4 * len(blank_rows) < len(mapping.table):
+        return
+    choice = inquiry.table_answer("blank-names", mapping.table)
+    mapping.blank_customer_is_above = choice == "above"
+    if choice is None:
+        inquiry.doubt(
+            mapping.place(blank_rows[0]),
+            f"{names.header!r} is blank, and may be the one above{rows_text(len(blank_rows))}",
+            table_choice("it is the customer above", "blank-names", mapping.table, "above"),
+            table_choice("it is not known", "blank-names", mapping.table, "unknown"),
+        )
 
 
 def _telling_name(mapping: Mapping) -> str:
@@ -63,14 +102,14 @@ def _section_starts(notes: dict[int, str], telling: dict[int, str], overall: str
     return telling if has_subheadings else dict.fromkeys(notes, overall) | telling
 
 
-def _add_column(mapping: Mapping, starts: dict[int, str], heading: str) -> Column:
+def _add_column(mapping: Mapping, header: str, starts: dict[int, str], heading: str) -> Column:
     cells: list[Cell] = []
     for row in range(len(mapping.table)):
         heading = starts.get(row, heading)
         cells.append(heading)
-    column = Column(HEADING, cells)
+    column = Column(header, cells)
     mapping.table = replace(mapping.table, columns=[*mapping.table.columns, column])
-    mapping.explained.add(HEADING)
+    mapping.explained.add(header)
     return column
 
 

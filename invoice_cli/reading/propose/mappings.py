@@ -11,11 +11,14 @@ from invoice_cli.reading.mapping import ORDINARY, Mapping
 from invoice_cli.reading.propose.arithmetic import settle_amounts
 from invoice_cli.reading.propose.by_values import correct_by_values
 from invoice_cli.reading.propose.columns import ask_about_rivals, name_columns
+from invoice_cli.reading.propose.headings import settle_blank_customers
 from invoice_cli.reading.propose.impressions import notions, size
 from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers
+from invoice_cli.reading.propose.line_amounts import add_line_amounts
 from invoice_cli.reading.propose.notations import settle_date_orders, settle_decimals, settle_units
 from invoice_cli.reading.propose.pages import require_all_pages
+from invoice_cli.reading.propose.payment_kinds import read_payment_kinds
 from invoice_cli.reading.propose.references import share_known
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
 from invoice_cli.reading.propose.roles import assign_roles, require_amount
@@ -27,6 +30,8 @@ from invoice_cli.reading.propose.vocabulary import key
 
 def propose_mappings(tables: list[Table], inquiry: Inquiry) -> list[Mapping]:
     mappings = [name_columns(table, inquiry.choices) for table in tables]
+    for mapping in mappings:
+        add_line_amounts(mapping)
     assign_roles(mappings, inquiry)
     used = [mapping for mapping in mappings if mapping.role != "unused"]
     require_all_pages([mapping.table for mapping in used], inquiry)
@@ -65,8 +70,10 @@ def _understand_ordinary(mapping: Mapping, inquiry: Inquiry) -> None:
         return
     if mapping.role in ("invoices", "credits"):
         settle_amounts(mapping, inquiry)
+        settle_blank_customers(mapping, inquiry)
     ask_about_rivals(mapping, inquiry)
     read_statuses(mapping, inquiry)
+    read_payment_kinds(mapping, inquiry)
     judge_leftovers(mapping, inquiry)
 
 

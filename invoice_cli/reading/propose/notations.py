@@ -8,7 +8,7 @@ from invoice_cli.reading.cells.amounts import MAY_BE_THOUSANDS, currency_shown, 
 from invoice_cli.reading.cells.dates import orders_that_fit, read_date
 from invoice_cli.reading.doubts import Choice, examples
 from invoice_cli.reading.fields import AMOUNT_FIELDS, DATE_FIELDS
-from invoice_cli.reading.formats.table import Cell, CellError, Column, Number
+from invoice_cli.reading.formats.table import Cell, CellError, Column, Number, Table
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.vocabulary import currency_in_title, key, read_header
@@ -70,6 +70,7 @@ def _mark_proved(mapping: Mapping, shown: set[str], cells: list[Cell], unclear: 
         return None
     # $1,200 beside $300: with three decimals, the second would have them too, or the first would drop its zeros.
     has_whole = any(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", str(cell)) for cell in cells)
+    has_whole |= any(currency_shown(cell) and re.fullmatch(r"\D+0|0\D+", str(cell)) for cell in cells)
     is_grouped = any(currency_shown(cell) or re.search(r"0\D*$", str(cell)) for cell in unclear)
     return as_thousands.pop() if has_whole and is_grouped else None
 
@@ -145,11 +146,14 @@ def settle_units(mapping: Mapping, stated_currency: str | None) -> None:
         _settle_currency(mapping, mapping.column(mapping.amount_field), stated_currency)
 
 
+def currency_of_titles(table: Table) -> str | None:
+    return next(filter(None, map(currency_in_title, [table.name, *reversed(table.titles)])), None)
+
+
 def _settle_currency(mapping: Mapping, amounts: Column, stated: str | None) -> None:
     """Amounts that show no currency are in the header's, the title's, or that of most of the others."""
     table = mapping.table
-    titles = [] if mapping.has("currency") else [table.name, *reversed(table.titles)]
-    in_a_title = next(filter(None, map(currency_in_title, titles)), None)
+    in_a_title = None if mapping.has("currency") else currency_of_titles(table)
     mapping.currency = mapping.header_currencies.get(amounts.header) or in_a_title
     if amounts.is_empty or (table.is_plain_text and amounts.is_all_numbers):
         return

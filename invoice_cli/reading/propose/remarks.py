@@ -3,15 +3,16 @@
 import re
 from functools import cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from invoice_cli.reading.doubts import answer
-from invoice_cli.reading.formats.table import Cell, Column
+from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.inquiry import Inquiry, rows_text
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import field_sizes, notions, settled_rows
+from invoice_cli.reading.propose.impressions import field_sizes, notions, settled_rows, size
 from invoice_cli.reading.propose.status_phrases import first_clause, status_meanings
-from invoice_cli.reading.propose.vocabulary import key, meanings
-from invoice_cli.text import words
+from invoice_cli.reading.propose.vocabulary import key, meanings, phrases
+from invoice_cli.text import excerpt, fold, words
 
 # A meaning in the word lists, and what it does to a row.
 _TELLING = {
@@ -21,28 +22,64 @@ _TELLING |= {"returned": "bounced", "reversed": "void", "paid_or_void": "void"}
 _NEVER_OF_THE_INVOICE = {"measure", "cost", "deposit", "email", "phone", "address", "name", "id"}
 _LONGEST_CLAUSE = 50
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
-Remarks = dict[tuple[str, str], set[Cell]]  # the cells that have each telling word, with its meaning
+_SENTENCE_BREAK = re.compile(r"[;!\n]|[.,] | [-–—] ")
+
+
+class _Remark(NamedTuple):
+    text: str
+    meaning: str
+    is_in_passing: bool = False  # and not the first thing that the note says
+
+
+Remarks = dict[_Remark, set[Cell]]  # the cells that make each
 
 
 def judge_remarks(mapping: Mapping, column: Column, inquiry: Inquiry) -> None:
     named = notions(column.header)
     if named & _NEVER_OF_THE_INVOICE:
         return
+    # In a description or a project's name, a word further in is about the work.
+    holds_notes = "notes" in named or not written_header(column.header)
     found: Remarks = {}
     for cell in column.values:
-        if not isinstance(cell, str) or not _opens_with_a_telling_phrase(cell):
+        if not isinstance(cell, str):
             continue
-        clause = first_clause(cell)
-        meaning = _meaning_of(clause) if 0 < len(clause) <= _LONGEST_CLAUSE else None
-        if meaning and not ("topic" in named and meaning in ("paid", "partial", "draft")):
-            found.setdefault((clause, meaning), set()).add(cell)
+        remark = _opening_remark(cell) or (_later_remark(cell) if holds_notes else None)
+        if remark and not ("topic" in named and remark.meaning in ("paid", "partial", "draft")):
+            found.setdefault(remark, set()).add(cell)
     _settle(mapping, column, found, inquiry)
+
+
+def _opening_remark(text: str) -> _Remark | None:
+    if not _opens_with_a_telling_phrase(text):
+        return None
+    clause = first_clause(text)
+    meaning = _meaning_of(clause) if 0 < len(clause) <= _LONGEST_CLAUSE else None
+    return _Remark(clause, meaning) if meaning else None
+
+
+def _later_remark(text: str) -> _Remark | None:
+    """Of "Jo says this one was cancelled", but not of "Jo says it will be paid"."""
+    if not _remark_words().search(fold(text)):
+        return None
+    for clause in _SENTENCE_BREAK.split(text):
+        found = [meaning for meaning in phrases("remarks", clause) if meaning not in (None, "numeral")]
+        if found and "hedge" not in found:
+            return _Remark(excerpt(clause, _LONGEST_CLAUSE), str(found[0]), is_in_passing=True)
+    return None
+
+
+@cache
+def _remark_words() -> re.Pattern[str]:
+    """Finds them with any spacing. This spares nearly every note a closer look."""
+    telling = (phrase for phrase, meaning in meanings("remarks").items() if meaning != "hedge")
+    return re.compile("|".join(map("[ -]?".join, telling)))
 
 
 @cache
 def _telling_phrases() -> set[str]:
-    phrases = {phrase for phrase, meaning in meanings("statuses").items() if meaning in _TELLING}
-    return phrases | {phrase for phrase, notion in meanings("headers").items() if notion == "credit_note"}
+    statuses = {phrase for phrase, meaning in meanings("statuses").items() if meaning in _TELLING}
+    return statuses | {phrase for phrase, notion in meanings("headers").items() if notion == "credit_note"}
 
 
 def _opens_with_a_telling_phrase(text: str) -> bool:
@@ -72,7 +109,7 @@ def judge_numbers(mapping: Mapping, inquiry: Inquiry) -> None:
     found: Remarks = {}
     for cell in column.values if telling else ():
         for word in telling.keys() & set(words(str(cell).translate(_WITHOUT_DIGITS))):
-            found.setdefault((word.upper(), telling[word]), set()).add(cell)
+            found.setdefault(_Remark(word.upper(), telling[word]), set()).add(cell)
     _settle(mapping, column, found, inquiry)
 
 
@@ -87,11 +124,13 @@ def _meaning_in_number(word: str) -> str | None:
 
 def _settle(mapping: Mapping, column: Column, found: Remarks, inquiry: Inquiry) -> None:
     chosen = {key(word): meaning for word, meaning in inquiry.choices.statuses.items()}
-    could_change = {meaning: _could_change(mapping, meaning) for meaning in {meaning for _, meaning in found}}
-    for (word, meaning), cells in found.items():
+    could_change = {meaning: _could_change(mapping, meaning) for meaning in {remark.meaning for remark in found}}
+    for (word, meaning, is_in_passing), cells in found.items():
         question = f"{column.header}/{word}"
         choice = inquiry.choices.answer("remark", question) or ("apply" if key(word) in chosen else None)
         rows = [row for row in could_change[meaning] if column.cells[row] in cells]
+        if is_in_passing and meaning == "paid":
+            rows = [row for row in rows if not _shows_part_payment(mapping, row)]
         if choice == "apply":
             applied = (chosen.get(key(word), meaning),)
             mapping.words.setdefault(column.header, {}).update(dict.fromkeys(cells, applied))
@@ -118,3 +157,9 @@ def _could_change(mapping: Mapping, meaning: str) -> list[int]:
     if meaning == "bounced":
         return [row for row in rows if settled[row] or paid[row]]
     return rows
+
+
+def _shows_part_payment(mapping: Mapping, row: int) -> bool:
+    """Which is then what a note about paying speaks of."""
+    total, paid, balance = (size(mapping.cell(field, row)) for field in ("total", "paid", "balance"))
+    return bool(paid or (total and balance and balance < total)) or "partial" in mapping.meanings(row)

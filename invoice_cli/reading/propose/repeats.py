@@ -11,6 +11,7 @@ from invoice_cli.reading.formats.table import Number
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import ORDINARY, Repeat
 from invoice_cli.reading.propose.impressions import notions
+from invoice_cli.reading.propose.line_amounts import is_quantity_times_price
 from invoice_cli.reading.propose.vocabulary import key
 
 _LABELS = {
@@ -112,6 +113,12 @@ class _Group:
             return None
         if self.mapping.amount_field == "line_total":
             return "lines" if self.is_one_document() else None
+        are_priced_lines = all(is_quantity_times_price(self.mapping, row) for row in self.members)
+        if are_priced_lines and self._is_itemised() and self.is_one_document():
+            return "lines"
+        return self._by_what_differs()
+
+    def _by_what_differs(self) -> str | None:
         if not self.differing_headers:
             return "copies" if self._are_surely_copies() else None
         if len(set(self.values("due_date")) - {None}) == len(self.members) and not self.varies("issue_date"):

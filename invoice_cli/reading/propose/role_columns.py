@@ -56,6 +56,8 @@ def _fit_payments(mapping: Mapping, invoice_lists: list[Mapping]) -> None:
         mapping.assign("number", mapping.header("applies_to"))
     if mapping.role == "refunds":
         _rename(mapping, "refunded", "paid")
+    if mapping.role == "write_offs":
+        _rename(mapping, "written_off", "paid")
     _rename(mapping, "total", "paid")
     _rename(mapping, "issue_date", "paid_date")
     _rename(mapping, "payer", "customer")

@@ -14,12 +14,12 @@ from invoice_cli.reading.propose.impressions import field_notions, field_sizes, 
 from invoice_cli.reading.propose.kinds import heading_meanings
 from invoice_cli.reading.propose.references import is_laid_out_like, share_known
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
-from invoice_cli.reading.propose.summaries import is_summary
+from invoice_cli.reading.propose.summaries import is_summary, restates
 from invoice_cli.reading.propose.vocabulary import phrases, read_header
 from invoice_cli.text import excerpt
 
 # Of several words in a name, the first of these decides: "Purchase invoices" are not invoices.
-_NAME_ORDER = ("other", "refunds", "credits", "payments", "lines", "bank", "summary", "invoices", "customers")
+_NAME_ORDER = "other refunds write_offs credits payments lines bank summary invoices customers".split()
 _SIGNS_OF_INVOICES = ("number", "total", "due_date", "issue_date", "customer", "status", "balance", "tax", "terms")
 _ROLE_LABELS = {
     "invoices": "these are your invoices",
@@ -55,6 +55,9 @@ def assign_roles(mappings: list[Mapping], inquiry: Inquiry) -> None:
             mapping.why_unused = "left out, as you chose" if verdict == "ignore" else verdict
         if mapping.role == "invoices":
             invoice_lists.append(mapping)
+    for candidate in candidates:
+        if candidate.mapping.role == "unused":
+            candidate.mapping.may_hold_receivables = candidate.may_hold_receivables()
 
 
 def _kind_named(table: Table, *, with_file: bool) -> str | None:
@@ -104,6 +107,11 @@ class _Candidate:
     def plainness(self) -> tuple[bool, bool, int]:
         return self.named in (None, "invoices"), self.named == "invoices", sum(map(self.has, _SIGNS_OF_INVOICES))
 
+    def may_hold_receivables(self) -> bool:
+        """A name such as Summary or Orders is reason to leave a table out, but no proof that it adds nothing."""
+        is_of_costs = self._is_of_suppliers() or (self.named == "other" and not self.has("customer", "customer_id"))
+        return holds_amounts(self.mapping) and not is_of_costs and not restates(self.mapping, self.invoice_lists)
+
     def guess(self) -> str:
         table = self.mapping.table
         if self.mapping.layout is not ORDINARY:
@@ -135,9 +143,7 @@ class _Candidate:
         return {"debit"} in sides and {"credit"} in sides and self.mapping.chosen.isdisjoint(amounts)
 
     def _has_money(self) -> bool:
-        if self.has(*AMOUNT_FIELDS):
-            return True
-        return not self._is_customer_list() and any(map(_may_be_money, self.mapping.unmapped()))
+        return self.has(*AMOUNT_FIELDS) or (not self._is_customer_list() and holds_amounts(self.mapping))
 
     def _is_customer_list(self) -> bool:
         has_details = self.named == "customers" or self.has("terms", "customer_id", *CONTACT_FIELDS)
@@ -166,6 +172,8 @@ class _Candidate:
             return _NOT_OWED
         if self.named == "refunds":
             return "refunds"
+        if self.named == "write_offs" and self._are_amounts_given_up():
+            return "write_offs"
         if self._is_credits():
             return "credits"
         if self._is_payments():
@@ -173,6 +181,10 @@ class _Candidate:
         if is_summary(self.mapping, self.named, self.invoice_lists):
             return "customers" if self._is_customer_list() else "a summary of other tables"
         return self._as_invoices()
+
+    def _are_amounts_given_up(self) -> bool:
+        """On invoices that are listed elsewhere. Otherwise the table may hold the invoices themselves."""
+        return self.share_known() > 0.5 and not self.has("due_date", "paid", "balance")
 
     def _is_credits(self) -> bool:
         each_has_a_credit_number = not self.mapping.column("credit_number").has_blanks and not self.has("due_date")
@@ -212,7 +224,11 @@ class _Candidate:
     def _may_be_bank_statement(self) -> bool:
         number = field_notions(self.mapping, "number")
         has_invoice_numbers = self.has("number") and (not number or "invoice" in number)
-        if has_invoice_numbers or self.says("customer", "customer") or self.has("due_date", "paid", "tax", "terms"):
+        if has_invoice_numbers or self.has("due_date", "paid", "tax", "terms"):
+            return False
+        if any("statement" in notions(header) for header in self.mapping.table.header):
+            return True
+        if self.says("customer", "customer"):
             return False
         if self.named == "bank" or (
             self.has("balance") and is_running_total(self.mapping, self.mapping.column("balance"))
@@ -241,6 +257,10 @@ class _Candidate:
         return has_new_invoices or is_laid_out_like(self.mapping, self.invoice_lists)
 
 
+def holds_amounts(mapping: Mapping) -> bool:
+    return mapping.has(*AMOUNT_FIELDS) or any(map(_may_be_money, mapping.unmapped()))
+
+
 def _may_be_money(column: Column) -> bool:
     header = read_header(column.header)
     is_described = header.field or header.notions & {"measure", "id", "number", "days", "rate", "period"}
@@ -252,6 +272,7 @@ def require_amount(mapping: Mapping, inquiry: Inquiry) -> None:
         return
     field = "total" if mapping.role in ("invoices", "credits") else "paid"
     mapping.role, mapping.why_unused = "unused", "no column is the amount"
+    mapping.may_hold_receivables = holds_amounts(mapping)
     if inquiry.table_answer("table", mapping.table) == "ignore":
         return
     known = {header for name in ("number", "quantity", "customer_id") for header in mapping.columns.get(name, ())}

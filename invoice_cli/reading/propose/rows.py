@@ -8,9 +8,10 @@ from invoice_cli.reading.fields import AMOUNT_FIELDS
 from invoice_cli.reading.formats.table import Number
 from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, rows_text, table_choice
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.headings import add_headings
+from invoice_cli.reading.propose.headings import add_headings, add_section_currencies
 from invoice_cli.reading.propose.impressions import status_word
-from invoice_cli.reading.propose.row_shapes import MAYBE_TOTAL, ODD, TOTAL, rows_unlike_records
+from invoice_cli.reading.propose.row_shapes import MAYBE_TOTAL, NOTE, ODD, TOTAL, rows_unlike_records
+from invoice_cli.reading.propose.scale import settle_scale
 from invoice_cli.reading.propose.totals import check_totals, unlabelled_totals
 
 _OTHER_DOCUMENTS = {"bill": "a supplier's bill", "quote": "a quote, not an invoice", "ignore": "left out, as you chose"}
@@ -28,6 +29,9 @@ def keep_records(mapping: Mapping, inquiry: Inquiry, *, is_alone: bool) -> None:
         _settle_odd_rows(mapping, reasons, inquiry)
         check_totals(mapping, [row for row, reason in reasons.items() if reason == TOTAL], set(reasons), inquiry)
         _require_last_page(mapping, reasons, inquiry)
+        notes = {row: row_text(mapping, row) for row, reason in reasons.items() if reason == NOTE}
+        settle_scale(mapping, list(notes.values()), inquiry)
+        add_section_currencies(mapping, notes, reasons)
     if mapping.role == "invoices":
         add_headings(mapping, reasons, inquiry, is_alone=is_alone)
     reasons = _other_documents(mapping) | _rows_to_ignore(mapping, inquiry) | reasons

@@ -5,13 +5,12 @@ import re
 from invoice_cli.reading.fields import CHASING_MEANINGS
 from invoice_cli.reading.formats.table import Cell
 from invoice_cli.reading.mapping import Meanings
-from invoice_cli.reading.propose.impressions import (
-    status_word,
-)
+from invoice_cli.reading.propose.impressions import is_month, status_word
 from invoice_cli.reading.propose.vocabulary import phrases
 
 _CLAUSE_BREAK = re.compile(r"\s+[-–—/]\s+|[,;:(&+]|\.\s")
-_DAY_IN_TEXT = re.compile(r"\b\d{1,4}[-/.]\d\d?(?:[-/.]\d{2,4})?\b|\b\d\d?(?:st|nd|rd|th)? [^\W\d]{3,9}\.?(?: \d{4})?$")
+_NUMERIC_DAY = re.compile(r"\b\d{1,4}[-/.]\d\d?(?:[-/.]\d{2,4})?\b")
+_DAY_AND_WORD = re.compile(r"\b\d\d?(?:st|nd|rd|th)? ([^\W\d]{3,9})\.?(?: \d{4})?$")
 _COUNT = re.compile(r"\bx?\d+(?:st|nd|rd|th|x|d|e|er)?\b\+?")
 _STILL_OWED = {"open", "sent", "issued", *CHASING_MEANINGS}
 _TAKE_A_REASON = {"void", "uncollectible", *CHASING_MEANINGS}
@@ -33,10 +32,16 @@ def status_meanings(cell: Cell) -> Meanings | None:
 
 
 def _clause_meanings(clause: str) -> list[str]:
-    clause = _DAY_IN_TEXT.sub("", clause.strip(" )"))
+    clause = _without_days(clause.strip(" )"))
     found = [meaning or _UNKNOWN for meaning in phrases("statuses", _COUNT.sub("", clause)) if meaning != "aside"]
     # Beside any other word, a number may be how much.
     return [_UNKNOWN] if _COUNT.search(clause) and not _STILL_OWED.issuperset(found) else found
+
+
+def _without_days(clause: str) -> str:
+    """Takes out "2nd March", but not "2nd reminder"."""
+    clause = _DAY_AND_WORD.sub(lambda match: "" if is_month(match[1]) else match[0], clause)
+    return _NUMERIC_DAY.sub("", clause)
 
 
 def first_clause(cell: Cell) -> str:

@@ -26,6 +26,13 @@ def is_summary(mapping: Mapping, named: str | None, invoice_lists: list[Mapping]
     return is_box_of_totals or (not mapping.has(*DATE_FIELDS) and _adds_up_to_them(mapping, invoice_lists))
 
 
+def restates(mapping: Mapping, invoice_lists: list[Mapping]) -> bool:
+    """Whether its own figures prove it a summary, or the lines of invoices that are listed elsewhere."""
+    if mapping.has("number"):
+        return mapping.has("quantity", "description", "line_total") and share_known(mapping, invoice_lists) == 1
+    return _adds_up_to_them(mapping, invoice_lists)
+
+
 def _adds_up_to_them(mapping: Mapping, invoice_lists: list[Mapping]) -> bool:
     """As a table by month or by customer does."""
     if not mapping.has("total", "paid", "balance"):

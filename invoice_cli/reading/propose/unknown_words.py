@@ -4,9 +4,7 @@ from invoice_cli.reading.doubts import Choice, examples
 from invoice_cli.reading.formats.table import Cell, Column
 from invoice_cli.reading.inquiry import Inquiry, ignore_column, rows_text
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import (
-    status_word,
-)
+from invoice_cli.reading.propose.impressions import status_word
 from invoice_cli.reading.propose.vocabulary import key
 from invoice_cli.text import excerpt
 

@@ -89,7 +89,7 @@ def _compound(word: str) -> list[str | None]:
 def read_header(name: str) -> Header:
     text, currency = _without_currency(written_header(name)[:_LONGEST_TEXT])
     text = _RATE.sub(" 0 ", text).replace("#", " number ").replace("%", " percent ")
-    found = phrases("headers", text)
+    found = phrases("headers", _respelt(text))
     notions = frozenset(" ".join(filter(None, found)).split()) - {"filler", "numeral"}
     if "paid" in notions and words(text)[-1] in ("on", "at", "el", "le", "am", "em", "il", "op"):
         notions |= {"date"}
@@ -98,6 +98,10 @@ def read_header(name: str) -> Header:
     if "numeral" in found and field not in ("tax", "base", "withholding", "paid", "paid_date", "address", "terms"):
         rank += 10
     return Header(notions, is_understood, field, rank, currency, "numeral" in found)
+
+
+def _respelt(text: str) -> str:
+    return re.sub(r"[^\W\d_]+", lambda word: meanings("respellings").get(word[0].lower(), word[0]), text)
 
 
 def _without_currency(text: str) -> tuple[str, str | None]:

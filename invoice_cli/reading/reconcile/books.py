@@ -22,6 +22,8 @@ from invoice_cli.reading.reconcile.payments import apply_payments
 from invoice_cli.reading.reconcile.repeats import merge_repeats
 from invoice_cli.reading.reconcile.report import describe_reading, row_label
 
+_JOINED_ROLES = ("payments", "refunds", "write_offs")
+
 
 def reconcile(mappings: list[Mapping], inquiry: Inquiry) -> Ledger:
     def having(*roles: str) -> list[Mapping]:
@@ -45,8 +47,8 @@ def reconcile(mappings: list[Mapping], inquiry: Inquiry) -> Ledger:
     index, inferred = Index(invoices), set().union(*(listing.inferred for listing in listings))
     invoices = list(invoices)
     apply_credit_notes(listings, invoices, index, inferred, inquiry)
-    if listings and having("payments", "refunds"):
-        tables = [rows_of(mapping, index) for mapping in having("payments", "refunds")]
+    if listings and having(*_JOINED_ROLES):
+        tables = [rows_of(mapping, index) for mapping in having(*_JOINED_ROLES)]
         invoices += _join_payments(tables, invoices, index, inferred, inquiry)
     if listings and having("deposits"):
         joined, credit = join([rows_of(mapping, index) for mapping in having("deposits")], index, inquiry)

@@ -9,7 +9,7 @@ from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.reconcile.index import Index
 from invoice_cli.reading.reconcile.listing import Listing
-from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of
+from invoice_cli.reading.reconcile.paid import amount_to_pay, sum_of, take_off_inferred_paid
 
 
 def apply_credit_notes(
@@ -63,13 +63,9 @@ def _apply(note: Invoice, invoice: Invoice, *, is_inferred: bool) -> None:
     if is_told_twice or invoice.status == "void":
         _use(note, note.total_cents)
         return
-    paid = invoice.paid_cents or 0
-    if is_inferred and paid >= note.total_cents:
-        # The amount paid was worked out from a balance or a mark of paid, which allows for the credit already.
-        day = invoice.payments[-1].date if invoice.payments else None
-        paid -= note.total_cents
-        set_payments(invoice, [Entry(paid, day)] if paid else [])
-    amount = min(note.total_cents, max(0, amount_to_pay(invoice) - paid))
+    if is_inferred:
+        take_off_inferred_paid(invoice, note.total_cents)
+    amount = min(note.total_cents, max(0, amount_to_pay(invoice) - (invoice.paid_cents or 0)))
     if amount:
         invoice.credits = (*(invoice.credits or ()), Entry(amount, note.issue_date))
     _use(note, amount)

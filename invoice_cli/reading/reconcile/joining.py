@@ -105,7 +105,7 @@ def _settle_unjoined(payments: list[Payment], inquiry: Inquiry) -> list[Invoice]
 
 
 def _unjoined_labels(payments: list[Payment]) -> dict[str, str]:
-    can_be_credit = all(payment.amount > 0 for payment in payments)
+    can_be_credit = all(payment.amount > 0 and payment.kind != "write_off" for payment in payments)
     return ({"credit": "count it as the customer's credit"} if can_be_credit else {}) | {"ignore": "leave it out"}
 
 
@@ -117,7 +117,7 @@ def _once_each(payments: list[Payment], invoice: Invoice, inquiry: Inquiry) -> l
     """Two tables may both hold a payment. Within one table, two equal rows need a reference to tell."""
     alike: dict[object, list[Payment]] = defaultdict(list)
     for payment in payments:
-        alike[payment.amount, payment.day, payment.has_bounced, payment.is_credit].append(payment)
+        alike[payment.amount, payment.day, payment.has_bounced, payment.kind].append(payment)
     kept = []
     for same in alike.values():
         by_table: dict[int, list[Payment]] = defaultdict(list)
@@ -162,7 +162,11 @@ def _unless_told_elsewhere(payments: list[Payment], inquiry: Inquiry) -> list[Pa
 
 
 def _may_be_one(one: Payment, other: Payment) -> bool:
-    if one.rows is other.rows or one.amount != other.amount or one.rows.mapping.role == "deposits":
+    if (
+        one.rows is other.rows
+        or (one.amount, one.kind) != (other.amount, other.kind)
+        or one.rows.mapping.role == "deposits"
+    ):
         return False
     return one.day is None or other.day is None or 0 < abs((one.day - other.day).days) <= _DAYS_APART
 

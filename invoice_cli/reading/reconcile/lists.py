@@ -33,10 +33,19 @@ def _add_entries(rows: Rows, name: str, inquiry: Inquiry) -> None:
         if not currencies_agree(payment.currency, currencies[row]):
             problem = f"one of its {name} is in {payment.currency}, but the invoice is in {currencies[row]}"
             inquiry.doubt(rows.place(row), problem, advice="Give the amount in the invoice's currency.")
+    if name == "payments":
+        _move_write_offs(rows, by_parent)
     listed: list[tuple[Entry, ...] | None] = [standing_entries(found) if found else None for found in by_parent]
     rows.values[name] = listed
     if name == "payments":
         rows.values["undone"] = [any(payment.has_bounced for payment in found) for found in by_parent]
+
+
+def _move_write_offs(rows: Rows, by_parent: list[list[Payment]]) -> None:
+    for row, found in enumerate(by_parent):
+        if given_up := sum(payment.amount for payment in found if payment.kind == "write_off"):
+            rows.values.setdefault("written_off", [None] * len(rows))[row] = given_up
+            found[:] = [payment for payment in found if payment.kind != "write_off"]
 
 
 def _add_later_fields(rows: Rows, inquiry: Inquiry) -> None:

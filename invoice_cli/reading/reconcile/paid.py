@@ -31,6 +31,14 @@ def set_payments(invoice: Invoice, payments: Sequence[Entry], *, was_undone: boo
         invoice.status = None
 
 
+def take_off_inferred_paid(invoice: Invoice, amount: int) -> None:
+    """An amount paid that was worked out from a balance or a mark of paid includes what was credited or given up."""
+    paid = (invoice.paid_cents or 0) - amount
+    if paid >= 0:
+        day = invoice.payments[-1].date if invoice.payments else None
+        set_payments(invoice, [Entry(paid, day)] if paid else [])
+
+
 def implied_paid(invoice: Invoice, *, is_tracked: bool) -> int | None:
     """A blank means nothing paid only in books that track payment."""
     if invoice.status == "paid":

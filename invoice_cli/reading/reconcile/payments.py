@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.reading.doubts import Choice, examples
 from invoice_cli.reading.extract import Rows
 from invoice_cli.reading.inquiry import Inquiry, ignore_row
-from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of
+from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of, take_off_inferred_paid
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Payment:
     row: int
     amount: int
     has_bounced: bool
-    is_credit: bool
+    kind: Literal["money", "credit", "write_off"]
 
     @property
     def day(self) -> date | None:
@@ -46,15 +47,18 @@ def read_payments(rows: Rows, inquiry: Inquiry) -> list[Payment]:
             leave_out = ignore_row(mapping, row)
             inquiry.doubt(rows.place(row), "this payment has no amount", leave_out)
         if credited := rows.get("credited")[row]:
-            payments.append(Payment(rows, row, abs(credited), has_bounced=False, is_credit=True))
+            payments.append(Payment(rows, row, abs(credited), has_bounced=False, kind="credit"))
         if not amount:
+            continue
+        if mapping.role == "write_offs" or "uncollectible" in found:
+            payments.append(Payment(rows, row, abs(amount), has_bounced="void" in found, kind="write_off"))
             continue
         if mapping.role == "refunds" or "refund" in found:
             amount = -abs(amount)
         elif mapping.is_negated:
             amount = -amount
         has_bounced = amount > 0 and bool(found & {"bounced", "void", "draft", "credited", "open"})
-        payments.append(Payment(rows, row, amount, has_bounced, "credit_note" in found))
+        payments.append(Payment(rows, row, amount, has_bounced, "credit" if "credit_note" in found else "money"))
     return payments
 
 
@@ -75,8 +79,10 @@ def standing_entries(payments: list[Payment]) -> tuple[Entry, ...]:
 def apply_payments(joined: list[tuple[Invoice, list[Payment]]], inferred: set[int], inquiry: Inquiry) -> None:
     disagreeing = []
     for invoice, found in joined:
-        _add_credits(invoice, [payment for payment in found if payment.is_credit])
-        payments = [payment for payment in found if not payment.is_credit]
+        _add_credits(invoice, [payment for payment in found if payment.kind == "credit"])
+        write_offs = [payment for payment in found if payment.kind == "write_off"]
+        _add_write_offs(invoice, sum_of(standing_entries(write_offs)), is_inferred=id(invoice) in inferred)
+        payments = [payment for payment in found if payment.kind == "money"]
         entries, own = standing_entries(payments), invoice.paid_cents or 0
         if not payments:
             continue
@@ -99,6 +105,14 @@ def apply_payments(joined: list[tuple[Invoice, list[Payment]]], inferred: set[in
 def _add_credits(invoice: Invoice, credits: list[Payment]) -> None:
     if credits and sum_of(invoice.credits) != sum(abs(credit.amount) for credit in credits):
         invoice.credits = (*(invoice.credits or ()), *(Entry(abs(credit.amount), credit.day) for credit in credits))
+
+
+def _add_write_offs(invoice: Invoice, amount: int, *, is_inferred: bool) -> None:
+    if not amount or amount == invoice.written_off_cents:
+        return
+    invoice.written_off_cents = (invoice.written_off_cents or 0) + amount
+    if is_inferred:
+        take_off_inferred_paid(invoice, amount)
 
 
 def _ask_which_record(disagreeing: list[tuple[Invoice, Payment, int]], inquiry: Inquiry) -> None:

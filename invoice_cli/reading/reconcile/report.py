@@ -9,8 +9,8 @@ from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.text import excerpt
 
-_ROLE_NAMES = {"credits": "credit notes", "deposits": "payments seen at the bank"}
-_UNREPORTED_FIELDS = ("description", "quantity", "supplier", "payer", "bank_reference", "credit_number")
+_ROLE_NAMES = {"credits": "credit notes", "write_offs": "write-offs", "deposits": "payments seen at the bank"}
+_UNREPORTED_FIELDS = ("description", "quantity", "unit_price", "supplier", "payer", "bank_reference", "credit_number")
 
 
 def describe_reading(
@@ -25,12 +25,24 @@ def describe_reading(
     for mapping in mappings:
         nested = [row for child, _ in mapping.lists.values() for row in child.left_out]
         reading.left_out += [(row_label(mapping, row, mappings), why) for row, why in mapping.left_out + nested]
+        if mapping.may_hold_receivables:
+            reading.left_out += _unused_rows(mapping, mappings)
     # A list of open items that only repeats invoices from a full list takes nothing from what is known.
     sales = [listing for listing in listings if listing.mapping.role == "invoices" and _rows_used(listing.mapping)]
     reading.has_totals = all(listing.has_totals for listing in sales)
     reading.open_items_only = any(listing.is_open_items for listing in sales)
     reading.warnings = inquiry.warnings + _warnings(reading, mappings)
     return reading
+
+
+def _unused_rows(mapping: Mapping, mappings: list[Mapping]) -> list[tuple[str, str]]:
+    """A file that could not be read counts as one row."""
+    table, why = mapping.table, f"its table is {taken_for(mapping)}"
+    if not table.columns:
+        return [(PurePath(table.file).name, why)]
+    return [
+        (row_label(mapping, table.row_name(row), mappings), why) for row in range(len(table)) if any(table.row(row))
+    ]
 
 
 def _warnings(reading: Reading, mappings: list[Mapping]) -> list[str]:
