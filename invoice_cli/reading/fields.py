@@ -17,6 +17,7 @@ FLAG_FIELDS = {
     "voided": "void",
     "active": "issued",
     "draft": "draft",
+    "is_credit_note": "credit_note",
     "bounced": "bounced",
     "uncollectible": "uncollectible",
     "disputed": "disputed",
@@ -34,7 +35,7 @@ CHOOSABLE_FIELDS = (
     *STATUS_FIELDS,
     *FLAG_FIELDS,
     *CONTACT_FIELDS,
-    *("currency", "type", "terms", "tax_percent", "notes"),
+    *("payments", "currency", "type", "terms", "tax_percent", "notes"),
 )
 
 CHASING_MEANINGS = ("disputed", "on_hold", "promised", "chased")  # the first that a row has is the one it keeps

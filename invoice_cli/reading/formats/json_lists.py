@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from invoice_cli import limits
 from invoice_cli.errors import DataError
+from invoice_cli.reading.formats.json_pages import PAGING_NAMES, page_of, plain_name
 from invoice_cli.reading.formats.table import Cell, Column, Fault, Nested, Number, Page, Table
 from invoice_cli.text import excerpt
 
@@ -20,14 +19,6 @@ _MOST_INNER_FIELDS = 500
 _DEEPEST_LIST = 3
 _CONFLICT = Fault("", "has two different values")
 _LIST_NAMES = set("invoices invoice data queryresponse facturas items results records rows value content".split())
-_ENVELOPES = set("pagination pagecontext pageinfo paging meta metadata links page".split())
-_MORE_PAGES = set(
-    "hasmore hasmorepage hasmorepages hasnext hasnextpage more morerecords next nextpage nextpageurl nextcursor "
-    "nextpagetoken nextlink odatanextlink nexttoken nexturl".split()
-)
-_PAGE_COUNTS = set("totalpages pagecount pages lastpage numpages".split())
-_ITEM_COUNTS = set("totalcount itemcount totalitems totalrecords totalresults totalentries totalelements count".split())
-_USUAL_PAGE_SIZES = (100, 1000)
 
 
 class _Repeats(dict[str, Any]):
@@ -112,16 +103,11 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return repeats
 
 
-@lru_cache(maxsize=4096)
-def _plain_name(key: str) -> str:
-    return re.sub(r"[\W_]", "", key.lower())
-
-
 def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[str, _List]) -> None:
     """Adds the records in `value` to the lists. `around` holds the objects that enclose it."""
     if isinstance(value, dict) and len(around) < _DEEPEST_LIST and _holds_lists(value):
         for key, inner in pairs_of(value):
-            is_wrapper = isinstance(inner, dict) and (_plain_name(key) in _LIST_NAMES or _is_only_lists(inner))
+            is_wrapper = isinstance(inner, dict) and (plain_name(key) in _LIST_NAMES or _is_only_lists(inner))
             if _is_records(inner) or is_wrapper or inner == []:
                 _collect(inner, key, [*around, value], lists)
         return
@@ -133,7 +119,7 @@ def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[st
     keys, records = _keys_and_records(value)
     found.keys += keys
     found.records += _with_shared_currency(records, around)
-    found.pages.append(_page(around, records))
+    found.pages.append(page_of(around, records))
 
 
 def _is_records(value: Any) -> bool:
@@ -143,19 +129,19 @@ def _is_records(value: Any) -> bool:
 
 
 def _is_page(value: dict[str, Any]) -> bool:
-    names = set(map(_plain_name, value))
-    return bool(names & _LIST_NAMES) and bool(names & (_MORE_PAGES | _ENVELOPES))
+    names = set(map(plain_name, value))
+    return bool(names & _LIST_NAMES) and bool(names & PAGING_NAMES)
 
 
 def _holds_lists(value: dict[str, Any]) -> bool:
     """Whether an object wraps lists of records, rather than being a record with lists inside it."""
-    names = {_plain_name(key) for key, inner in value.items() if not isinstance(inner, dict | list)}
+    names = {plain_name(key) for key, inner in value.items() if not isinstance(inner, dict | list)}
     has_amount = any(re.search("total$|amount|amt|cents|importe|balance", name) for name in names)
     has_identity = any(re.search("number|numero|^id$|invoiceid|invoiceno|^customer|^client", name) for name in names)
     if has_amount and has_identity:
         return False
     for key, inner in value.items():
-        if isinstance(inner, dict | list) and _plain_name(key) in _LIST_NAMES:
+        if isinstance(inner, dict | list) and plain_name(key) in _LIST_NAMES:
             return True
         if isinstance(inner, list) and _is_records(inner) and not has_amount:
             return True
@@ -180,39 +166,9 @@ def _with_shared_currency(records: list[Any], around: list[dict[str, Any]]) -> l
     for outer in reversed(around):
         if isinstance(outer.get("currency"), str):
             for record in records:
-                if type(record) is dict and "currency" not in map(_plain_name, record):
+                if type(record) is dict and "currency" not in map(plain_name, record):
                     record["currency"] = outer["currency"]
     return records
-
-
-def _page(around: list[dict[str, Any]], records: list[Any]) -> Page:
-    record_count = len(records)
-    written = {key: value for outer in around for key, value in outer.items()}
-    for key, value in list(written.items()):
-        if _plain_name(key) in _ENVELOPES and isinstance(value, dict):
-            written |= value
-    facts = {_plain_name(key): value for key, value in written.items()}
-    counts = {name: int(value) for name, value in facts.items() if isinstance(value, Decimal) and 0 <= value < 10**12}
-    more = [key for key, value in written.items() if _plain_name(key) in _MORE_PAGES and value and value != "false"]
-    # A reply that is full to its default size, and does not count the whole list, may not be the last.
-    if counts.get("maxresults") == record_count and record_count in _USUAL_PAGE_SIZES:
-        more.append("maxResults")
-    item_counts = [counts[name] for name in counts.keys() & _ITEM_COUNTS]
-    if counts.get("total") == facts.get("total", 0) and facts["total"] not in _sums(records):
-        item_counts.append(counts["total"])
-    item_counts.append(counts.get("startposition", 1) - 1 + record_count)
-    page_count = max((counts[name] for name in counts.keys() & _PAGE_COUNTS), default=0)
-    return Page(more[0] if more else None, page_count, max(item_counts))
-
-
-def _sums(records: list[Any]) -> list[Decimal]:
-    """A `total` beside a list counts its records, unless it is the sum of one of their fields."""
-    sums: dict[str, Decimal] = defaultdict(Decimal)
-    for record in records:
-        for key, value in record.items() if isinstance(record, dict) else ():
-            if isinstance(value, Decimal) and abs(value.adjusted()) < limits.AMOUNT_DIGITS:
-                sums[key] += value
-    return list(sums.values())
 
 
 def _as_table(file: str, name: str, found: _List) -> Table:
@@ -224,7 +180,7 @@ def _as_table(file: str, name: str, found: _List) -> Table:
         if not isinstance(record, dict):
             raise DataError(f"record {excerpt(found.keys[row]) or row + 1} is not an object.", "Give each as {...}.")
         for key, value in _fields(record, with_inner=len(columns) < _MOST_INNER_FIELDS):
-            column = columns.get(_plain_name(key)) or _add_column(columns, key, height)
+            column = columns.get(plain_name(key)) or _add_column(columns, key, height)
             cell, earlier = as_cell(value), column.cells[row]
             column.cells[row] = cell if not earlier or _content(earlier) == _content(cell) else _CONFLICT
     rows = range(1, height + 1)
@@ -237,17 +193,17 @@ def _fields(record: dict[str, Any], *, with_inner: bool) -> Iterator[tuple[str, 
             yield key, value
     for key, value in record.items():
         if with_inner and isinstance(value, dict):
-            names = set(map(_plain_name, record))
+            names = set(map(plain_name, record))
             for name, inner in value.items():
-                if inner is not None and _plain_name(key + name) not in names:
+                if inner is not None and plain_name(key + name) not in names:
                     yield f"{key}.{name}", inner
 
 
 def _add_column(columns: dict[str, Column], key: str, height: int) -> Column:
     if len(columns) >= limits.COLUMNS or len(columns) * height > limits.DELIMITED_CELLS:
         raise DataError(f"the records have too many different fields ({len(columns):,}).", "Is it a list of records?")
-    columns[_plain_name(key)] = Column(key, [""] * height)
-    return columns[_plain_name(key)]
+    columns[plain_name(key)] = Column(key, [""] * height)
+    return columns[plain_name(key)]
 
 
 def _content(cell: Cell) -> object:

@@ -21,7 +21,7 @@ from invoice_cli.reading.propose.impressions import (
     size,
     status_word,
 )
-from invoice_cli.reading.propose.vocabulary import meanings, read_header
+from invoice_cli.reading.propose.vocabulary import key, meanings, read_header
 
 
 def correct_by_values(mapping: Mapping) -> None:
@@ -131,6 +131,8 @@ def _may_be_when_to_pay(mapping: Mapping, column: Column) -> bool:
 def _what_an_amount_holds(field: str, column: Column) -> str | None:
     if field == "written_off" and all_cells(column, is_mark) and not all_cells(column, lambda cell: size(cell) == 0):
         return "uncollectible"
+    if field == "credited" and all_cells(column, is_yes_or_no) and any(map(_is_yes, column.values)):
+        return "is_credit_note" if key(column.header).startswith("is") else None
     if field == "balance" and all_cells(column, is_yes_or_no) and any(map(_is_yes, column.values)):
         return "unpaid"
     if field == "total" and all_cells(column, is_date):

@@ -16,6 +16,7 @@ from invoice_cli.reading.propose.impressions import (
     field_notions,
     field_sizes,
     is_amount,
+    is_month,
     is_running_total,
     is_yes_or_no,
     notions,
@@ -26,8 +27,8 @@ from invoice_cli.reading.propose.impressions import (
     status_word,
 )
 from invoice_cli.reading.propose.kinds import SIDES, is_debit_or_credit
-from invoice_cli.reading.propose.remarks import judge_numbers, judge_remarks
-from invoice_cli.reading.propose.vocabulary import read_header
+from invoice_cli.reading.propose.remarks import judge_names, judge_numbers, judge_remarks
+from invoice_cli.reading.propose.vocabulary import key, read_header
 
 # Notions in a header. With one of the first two sets it bears on what is owed, unless it also has one of the third.
 _SETTLING = {"paid", "payment", "received", "balance", "deposit", "credit", "credit_note", "deduction", "withholding"}
@@ -38,6 +39,7 @@ _OF_SOMETHING_ELSE = {"topic", "period", "unit", "price", "tax", "base", "line",
 
 _LABELS = {
     "paid": "an amount paid",
+    "payments": "its payments",
     "deposit": "paid on top of the amount paid",
     "balance": "what is still owed",
     "credited": "taken off the invoice",
@@ -47,6 +49,7 @@ _LABELS = {
     "total": "the invoice's total",
     "payment_status": "it says whether the invoice is paid",
     "voided": "it marks cancelled invoices",
+    "is_credit_note": "it marks credit notes",
     "active": "a no marks cancelled invoices",
     "uncollectible": "it marks invoices written off",
     "paid_date": "the day it was paid",
@@ -88,6 +91,8 @@ def judge_leftovers(mapping: Mapping, inquiry: Inquiry) -> None:
             judge_remarks(mapping, column, inquiry)
     if mapping.role == "invoices" and mapping.has("number"):
         judge_numbers(mapping, inquiry)
+    if mapping.role == "invoices" and mapping.has("customer"):
+        judge_names(mapping, inquiry)
 
 
 def _may_hold(mapping: Mapping, column: Column) -> Fields:
@@ -104,6 +109,8 @@ def _may_hold(mapping: Mapping, column: Column) -> Fields:
         return _as_currencies(mapping, column)
     if is_debit_or_credit(column):
         return _as_sides(column)
+    if len(column.values) == 2 and set(map(key, map(str, column.values))) == {"in", "out"}:
+        return ("type",)
     if "%" in column.text or "rate" in notions(column.header):
         return _as_shares(mapping, column)
     return _as_amounts(mapping, column) if any(map(size, column.values)) else ()
@@ -118,20 +125,33 @@ def _in_a_customer_list(mapping: Mapping, column: Column) -> Fields:
 def _as_lists(mapping: Mapping, column: Column) -> Fields:
     if not any(isinstance(cell, Nested) and isinstance(cell.items, list) and cell.items for cell in column.values):
         return ()
+    if not mapping.has("paid", "balance", "payments") and _may_be_payments(column):
+        return ("payments",)
     changes_balance = bears_on_balance(column.header) and not mapping.has("balance")
     return _NO_FIELD if changes_balance or "instalment" in notions(column.header) else ()
 
 
+def _may_be_payments(column: Column) -> bool:
+    """Lists of dated amounts, under a name that does not say what else they are."""
+    if notions(column.header) - {"document", "applied"}:
+        return False
+    lists = (cell.items for cell in column.values if isinstance(cell, Nested) and isinstance(cell.items, list))
+    names = {name for items in lists for item in items if isinstance(item, dict) for name in item}
+    named = set().union(*map(notions, names))
+    return "amount" in named and not named & {"quantity", "unit", "price"} and bool(named & {"date", "created", "paid"})
+
+
 def _as_flags(mapping: Mapping, column: Column) -> Fields:
     named, words = notions(column.header), set(map(status_word, column.values))
-    if named == {"active"}:
+    says_it_came = mapping.is_of_payments and not named and status_word(column.header) in ("cleared", "issued")
+    if named == {"active"} or says_it_came:
         return ("active",) if "no" in words else ()
     if "yes" not in words or named & (_DESCRIBING | {"deposit"}):
         return ()
     if named & _UNDOING:
         return "voided", "uncollectible"
     if named & {"credit_note", "credit", "deduction"}:
-        return () if mapping.has("balance") else ("voided",)
+        return () if mapping.has("balance") else ("is_credit_note", "voided")
     # A yes only on invoices that are paid anyway cannot change what is owed.
     if all(
         is_paid or status_word(cell) != "yes" for is_paid, cell in zip(settled_rows(mapping), column.cells, strict=True)
@@ -227,7 +247,7 @@ def _cannot_be_owed(mapping: Mapping, column: Column, shares: list[_Share]) -> b
     is_too_large = 2 * sum(share.own > share.total + CENT for share in shares) > len(shares)  # such as a code
     if is_mostly_text or is_too_large or _stands_beside_labels(mapping, column):
         return True
-    if not len(shares) == len(column.cells) > 1:
+    if is_month(column.header) or not len(shares) == len(column.cells) > 1:
         return False
     ratios = {round(share.own / share.total, 2) for share in shares if share.total}
     is_fixed_share = len(ratios) == 1 and len({share.total for share in shares}) > 1  # such as tax

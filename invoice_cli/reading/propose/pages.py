@@ -1,7 +1,14 @@
-"""A saved API reply may be one page of several."""
+"""A saved API reply or a printed report may be one page of several."""
+
+import re
 
 from invoice_cli.reading.formats.table import Table
 from invoice_cli.reading.inquiry import Inquiry, table_choice
+
+_OF = "(?:of|de|sur|von|di|van|/)"
+_PAGE_OF = re.compile(rf"(?:page|p[aá]gina|seite) (\d{{1,9}}) {_OF} (\d{{1,9}})", re.IGNORECASE)
+_ROWS_OF = re.compile(r"\b(\d{1,9}) ?(?:-|–|to|a|à|bis) ?(\d{1,9}) (?:of|sur|von) (\d{1,9})\b", re.IGNORECASE)
+_CUT_SHORT = re.compile(r"\d more (?:rows|records|results|invoices)|\btruncated\b", re.IGNORECASE)
 
 
 def require_all_pages(tables: list[Table], inquiry: Inquiry) -> None:
@@ -29,3 +36,19 @@ def _sign_of_more(parts: list[Table]) -> str | None:
     if (item_count := max(page.item_count for page in pages)) > record_count:
         return f"it has {record_count:,} of {item_count:,} records"
     return None
+
+
+def require_whole_report(table: Table, notes: list[str], inquiry: Inquiry) -> None:
+    evidence = _printed_sign_of_more("\n".join([*table.titles, *notes]), len(table))
+    if evidence and inquiry.table_answer("pages", table) != "complete":
+        inquiry.doubt(table.place, evidence, table_choice("the list is whole", "pages", table, "complete"))
+
+
+def _printed_sign_of_more(text: str, row_count: int) -> str | None:
+    pages = {(int(page), int(count)) for page, count in _PAGE_OF.findall(text)}
+    if pages and len(pages) < (page_count := max(count for _, count in pages)):
+        return f"this has {len(pages)} of {page_count} pages"
+    for first, last, count in (map(int, found) for found in _ROWS_OF.findall(text)):
+        if 0 < last - first + 1 <= row_count < count:
+            return f"this has rows {first} to {last} of {count}"
+    return "this says that it was cut short" if _CUT_SHORT.search(text) else None

@@ -3,13 +3,14 @@
 from invoice_cli.reading.formats.table import Cell, Column
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
-from invoice_cli.reading.propose.impressions import field_sizes, notions
+from invoice_cli.reading.propose.impressions import field_sizes, notions, status_word
 from invoice_cli.reading.propose.unknown_words import ask_about_words, chosen_meaning
 from invoice_cli.reading.propose.vocabulary import key, meanings
 
 # What a whole cell is in the header words, and what that makes its row.
 _KINDS = {"write_off": "uncollectible", "credit_note": "credit_note", "refund": "refund"}
-_UNCLEAR = {"bounced", "void", "deduction", "withholding"}
+_UNCLEAR = {"bounced", "void", "deduction", "withholding", "price_part"}
+_GOING_OUT = {"out", "outgoing", "paidout", "moneyout"}
 _CHOICES = {
     "payment": "money received",
     "credit_note": "taken off the invoice",
@@ -35,8 +36,7 @@ def _read_column(mapping: Mapping, column: Column, inquiry: Inquiry) -> None:
     unclear = []
     for cell in column.values:
         notion = meanings("headers").get(key(str(cell)), "")
-        is_unclear = notion in _UNCLEAR or meanings("statuses").get(key(str(cell))) == "bounced" or _is_discount(cell)
-        if not is_unclear and notion not in _KINDS:
+        if notion not in _KINDS and not _may_not_be_money_in(cell):
             continue
         if kind := chosen_meaning(cell, mapping, inquiry) or _KINDS.get(notion):
             mapping.words.setdefault(column.header, {})[cell] = (kind,)
@@ -45,8 +45,9 @@ def _read_column(mapping: Mapping, column: Column, inquiry: Inquiry) -> None:
     ask_about_words(mapping, column, unclear, _CHOICES, inquiry)
 
 
-def _is_discount(cell: Cell) -> bool:
-    return notions(str(cell)) == {"price_part"}
+def _may_not_be_money_in(cell: Cell) -> bool:
+    word = key(str(cell))
+    return meanings("headers").get(word) in _UNCLEAR or status_word(cell) == "bounced" or word in _GOING_OUT
 
 
 def _is_always_negative(mapping: Mapping, column: Column, cell: Cell) -> bool:

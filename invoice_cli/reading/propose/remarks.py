@@ -9,7 +9,7 @@ from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.inquiry import Inquiry, rows_text
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import field_sizes, notions, settled_rows, size
+from invoice_cli.reading.propose.impressions import field_sizes, notions, settled_rows, size, status_word
 from invoice_cli.reading.propose.status_phrases import first_clause, status_meanings
 from invoice_cli.reading.propose.vocabulary import key, meanings, phrases
 from invoice_cli.text import excerpt, fold, words
@@ -22,6 +22,7 @@ _TELLING |= {"returned": "bounced", "reversed": "void", "paid_or_void": "void"}
 _NEVER_OF_THE_INVOICE = {"measure", "cost", "deposit", "email", "phone", "address", "name", "id"}
 _LONGEST_CLAUSE = 50
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
+_NAME_BREAK = re.compile(r"[(\[]| [-–—] ")
 _SENTENCE_BREAK = re.compile(r"[;!\n]|[.,] | [-–—] ")
 
 
@@ -36,16 +37,17 @@ Remarks = dict[_Remark, set[Cell]]  # the cells that make each
 
 def judge_remarks(mapping: Mapping, column: Column, inquiry: Inquiry) -> None:
     named = notions(column.header)
-    if named & _NEVER_OF_THE_INVOICE:
+    is_method = "method" in named
+    if named & _NEVER_OF_THE_INVOICE and not is_method:
         return
     # In a description or a project's name, a word further in is about the work.
-    holds_notes = "notes" in named or not written_header(column.header)
+    holds_notes = "notes" in named or is_method or not written_header(column.header)
     found: Remarks = {}
     for cell in column.values:
         if not isinstance(cell, str):
             continue
         remark = _opening_remark(cell) or (_later_remark(cell) if holds_notes else None)
-        if remark and not ("topic" in named and remark.meaning in ("paid", "partial", "draft")):
+        if remark and not (named & {"topic", "method"} and remark.meaning in ("paid", "partial", "draft", "credited")):
             found.setdefault(remark, set()).add(cell)
     _settle(mapping, column, found, inquiry)
 
@@ -90,7 +92,8 @@ def _opens_with_a_telling_phrase(text: str) -> bool:
 
 def _meaning_of(clause: str) -> str | None:
     """Of "Void" or "Invoice cancelled by client", but not of "Replaces a cancelled invoice"."""
-    if len(clause) > 2 and meanings("headers").get(key(clause)) == "credit_note":
+    subject = re.split(r" (?:for|para|pour|zu|voor) ", clause, maxsplit=1)[0]
+    if len(subject) > 2 and meanings("headers").get(key(subject)) == "credit_note":
         return "credit_note"
     parts = re.split(r" (?:by|por|par|vom|of) ", clause, maxsplit=1)[0].split()
     if len(parts) > 1 and meanings("headers").get(key(parts[0])) in ("invoice", "cheque", "payment"):
@@ -110,6 +113,17 @@ def judge_numbers(mapping: Mapping, inquiry: Inquiry) -> None:
     for cell in column.values if telling else ():
         for word in telling.keys() & set(words(str(cell).translate(_WITHOUT_DIGITS))):
             found.setdefault(_Remark(word.upper(), telling[word]), set()).add(cell)
+    _settle(mapping, column, found, inquiry)
+
+
+def judge_names(mapping: Mapping, inquiry: Inquiry) -> None:
+    """People also write VOID over a customer's name, or after it."""
+    column = mapping.table.column(mapping.header("customer"))
+    found: Remarks = {}
+    for cell in column.values:
+        ending = _NAME_BREAK.split(str(cell))[-1].strip(" *)]")
+        if status_word(ending) == "void":
+            found.setdefault(_Remark(ending, "void"), set()).add(cell)
     _settle(mapping, column, found, inquiry)
 
 

@@ -2,7 +2,7 @@
 
 from invoice_cli.reading.fields import CONTACT_FIELDS, STATUS_FIELDS
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import field_notions, field_sizes, notions
+from invoice_cli.reading.propose.impressions import field_notions, notions, sizes
 from invoice_cli.reading.propose.references import is_laid_out_like, known_numbers, numbers_by_id, share_known
 
 _OF_A_CUSTOMER = {"customer", "given_name", "customer_id", "terms", "notes", "on_hold", *CONTACT_FIELDS}
@@ -23,8 +23,11 @@ def fit_columns_to_role(mapping: Mapping, invoice_lists: list[Mapping]) -> None:
 
 
 def _drop_unit_price(mapping: Mapping) -> None:
-    may_be_each = field_notions(mapping, "total") == {"price"} and mapping.has("quantity")
-    if may_be_each and any(quantity not in (0, 1) for quantity in field_sizes(mapping, "quantity")):
+    """A bare Price beside a quantity or a number of days may be that of each, so the user has to say."""
+    if field_notions(mapping, "total") != {"price"}:
+        return
+    counts = [mapping.column("quantity"), *(c for c in mapping.unmapped() if notions(c.header) == {"days"})]
+    if any(count not in (0, 1) for column in counts for count in sizes(mapping, column)):
         del mapping.columns["total"]
 
 
@@ -59,6 +62,7 @@ def _fit_payments(mapping: Mapping, invoice_lists: list[Mapping]) -> None:
     if mapping.role == "write_offs":
         _rename(mapping, "written_off", "paid")
     _rename(mapping, "total", "paid")
+    _add_amount_applied(mapping)
     _rename(mapping, "issue_date", "paid_date")
     _rename(mapping, "payer", "customer")
     _rename(mapping, "bank_reference", "payment_id")
@@ -72,6 +76,18 @@ def _fit_payments(mapping: Mapping, invoice_lists: list[Mapping]) -> None:
         headers = mapping.columns.pop(field)
         if field not in _MAY_CHANGE_A_PAYMENT:
             mapping.explained.update(headers)
+
+
+def _add_amount_applied(mapping: Mapping) -> None:
+    """A payment for several invoices may show its whole amount on each row, so this is a rival to that."""
+    if mapping.chosen.isdisjoint(mapping.columns.get("paid", ())):
+        for header in mapping.table.header:
+            if {"applied", "amount"} <= notions(header) <= {
+                "applied",
+                "amount",
+                "payment",
+            } and header not in mapping.chosen:
+                mapping.columns.setdefault("paid", []).append(header)
 
 
 def _find_references(mapping: Mapping, invoice_lists: list[Mapping], field: str) -> None:

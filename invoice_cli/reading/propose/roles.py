@@ -105,7 +105,8 @@ class _Candidate:
         return share_known(self.mapping, self.invoice_lists)
 
     def plainness(self) -> tuple[bool, bool, int]:
-        return self.named in (None, "invoices"), self.named == "invoices", sum(map(self.has, _SIGNS_OF_INVOICES))
+        may_be_sales = self.named in (None, "invoices") and "not_issued" not in self._name_words()
+        return may_be_sales, self.named == "invoices", sum(map(self.has, _SIGNS_OF_INVOICES))
 
     def may_hold_receivables(self) -> bool:
         """A name such as Summary or Orders is reason to leave a table out, but no proof that it adds nothing."""
@@ -177,6 +178,8 @@ class _Candidate:
         if self._is_credits():
             return "credits"
         if self._is_payments():
+            if "not_received" in self._name_words():
+                raise _Unclear("its name says that this money may not have come")
             return "payments"
         if is_summary(self.mapping, self.named, self.invoice_lists):
             return "customers" if self._is_customer_list() else "a summary of other tables"
@@ -185,6 +188,11 @@ class _Candidate:
     def _are_amounts_given_up(self) -> bool:
         """On invoices that are listed elsewhere. Otherwise the table may hold the invoices themselves."""
         return self.share_known() > 0.5 and not self.has("due_date", "paid", "balance")
+
+    def _name_words(self) -> set[str | None]:
+        table = self.mapping.table
+        name = table.titles[-1] if table.block > 1 and table.titles else table.name or PurePath(table.file).stem
+        return set(phrases("tables", name))
 
     def _is_credits(self) -> bool:
         each_has_a_credit_number = not self.mapping.column("credit_number").has_blanks and not self.has("due_date")
@@ -208,6 +216,12 @@ class _Candidate:
     def _as_invoices(self) -> str:
         if self._is_of_suppliers():
             raise _Unclear("this lists suppliers, not customers, so it may hold bills to pay")
+        if self.is_alone and any(
+            phrases("tables", title) == ["other", "invoices"] for title in self.mapping.table.titles
+        ):
+            raise _Unclear("its title says that these are not sales")
+        if self.invoice_lists and "not_issued" in self._name_words():
+            raise _Unclear("its name says that these invoices may not have been issued")
         if self._may_be_bank_statement():
             raise _Unclear("this looks like a bank statement, which `invoice match` reads")
         if not self.has("number") and not self._is_unnumbered_list():

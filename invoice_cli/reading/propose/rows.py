@@ -1,21 +1,19 @@
 """Leaves a table with only its records, and accounts for every other row."""
 
-import re
-
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.fields import AMOUNT_FIELDS
 from invoice_cli.reading.formats.table import Number
-from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, rows_text, table_choice
+from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, rows_text
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.headings import add_headings, add_section_currencies
 from invoice_cli.reading.propose.impressions import status_word
+from invoice_cli.reading.propose.pages import require_whole_report
 from invoice_cli.reading.propose.row_shapes import MAYBE_TOTAL, NOTE, ODD, TOTAL, rows_unlike_records
 from invoice_cli.reading.propose.scale import settle_scale
 from invoice_cli.reading.propose.totals import check_totals, unlabelled_totals
 
 _OTHER_DOCUMENTS = {"bill": "a supplier's bill", "quote": "a quote, not an invoice", "ignore": "left out, as you chose"}
-_PAGE_OF = re.compile(r"(?:page|p[aá]gina|seite) (\d+) (?:of|de|sur|von|di|van|/) (\d+)", re.IGNORECASE)
 _MOST_ROW_DOUBTS = 20
 
 
@@ -28,7 +26,7 @@ def keep_records(mapping: Mapping, inquiry: Inquiry, *, is_alone: bool) -> None:
         reasons = rows_unlike_records(mapping)
         _settle_odd_rows(mapping, reasons, inquiry)
         check_totals(mapping, [row for row, reason in reasons.items() if reason == TOTAL], set(reasons), inquiry)
-        _require_last_page(mapping, reasons, inquiry)
+        require_whole_report(mapping.table, [row_text(mapping, row) for row in reasons if reasons[row]], inquiry)
         notes = {row: row_text(mapping, row) for row, reason in reasons.items() if reason == NOTE}
         settle_scale(mapping, list(notes.values()), inquiry)
         add_section_currencies(mapping, notes, reasons)
@@ -98,14 +96,6 @@ def _other_documents(mapping: Mapping) -> dict[int, str]:
             cells = mapping.table.column(header).cells
             reasons |= {row: others[cell] for row, cell in enumerate(cells) if cell in others}
     return reasons
-
-
-def _require_last_page(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
-    texts = [*mapping.table.titles, *(row_text(mapping, row) for row, reason in reasons.items() if reason)]
-    pages = [(int(page), int(count)) for text in texts for page, count in _PAGE_OF.findall(text)]
-    if pages and len(set(pages)) < pages[0][1] and inquiry.table_answer("pages", mapping.table) != "complete":
-        choice = table_choice("the list is whole", "pages", mapping.table, "complete")
-        inquiry.doubt(mapping.table.place, f"this has {len(set(pages))} of {pages[0][1]} pages", choice)
 
 
 def _ask_about_merged_amounts(mapping: Mapping, reasons: dict[int, str], inquiry: Inquiry) -> None:
