@@ -95,9 +95,10 @@ def _is_settings_file(path: Path) -> bool:
 
 def _named_paths(settings: Settings) -> list[Path]:
     variable = settings.lookup("INVOICE_CLI_DATA") or ""
-    separator = "\0" if os.path.lexists(variable) else os.pathsep
+    if os.path.lexists(variable) and not settings.flags.get("data"):
+        return [Path(variable)]  # one path, though its name may hold the separator
     try:
-        return [Path(text).expanduser() for text in _repeated(settings, "data", separator)]
+        return [Path(text).expanduser() for text in _repeated(settings, "data", os.pathsep)]
     except RuntimeError:
         raise UsageError("--data names a home folder that does not exist.") from None
 

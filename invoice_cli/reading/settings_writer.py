@@ -23,7 +23,7 @@ _LETTERS = """
 # signature = "Accounts, Your Firm Ltd"
 # payment_details = "IBAN ..."
 # language = "en"
-# pay_within_days = 7
+# pay_within_days = 10
 # template = "reminder.txt"
 #
 # [letters.languages]

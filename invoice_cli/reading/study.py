@@ -32,10 +32,11 @@ def study_books(source: Source, contents: dict[Path, bytes]) -> Study:
     """`contents` hands over the bytes of files already read, since a pipe gives them only once."""
     inquiry = Inquiry(source.choices)
     tables, passed_over = _read_tables(source, contents, inquiry)
-    _require_names(source, tables, passed_over)
+    _require_sheets(source, tables, passed_over)
     mappings = propose_mappings(tables, inquiry) + passed_over
+    _require_headers(source, mappings)
     del tables  # those that lost rows were copied, and a large one is worth freeing
-    if not inquiry.doubts and all(mapping.role == "unused" for mapping in mappings):
+    if not inquiry.doubts and not any(mapping.role in ("invoices", "credits") for mapping in mappings):
         raise DataError(f"{source.name}: no table of invoices was found.", "Name your books with --data.")
     ledger = reconcile(mappings, inquiry)
     return Study(mappings, ledger, inquiry.doubts)
@@ -83,12 +84,16 @@ def _not_chosen(sheet: Sheet, choices: Choices) -> list[Mapping]:
     ]
 
 
-def _require_names(source: Source, tables: list[Table], passed_over: list[Mapping]) -> None:
+def _require_sheets(source: Source, tables: list[Table], passed_over: list[Mapping]) -> None:
     sheets = [table.name for table in (*tables, *(mapping.table for mapping in passed_over)) if table.name]
     for sheet in source.choices.sheets:
         if sheets and sheet not in sheets:
             raise DataError(f"{source.name}: there is no sheet {sheet!r}.", did_you_mean(sheet, sheets))
-    headers = [header for table in tables for header in table.header]
+
+
+def _require_headers(source: Source, mappings: list[Mapping]) -> None:
+    nested = [child for mapping in mappings for child, _ in mapping.lists.values()]
+    headers = [header for mapping in mappings + nested for header in mapping.table.header]
     for header in source.named_headers:
         if key(header) not in map(key, headers):
             raise DataError(f"{source.name}: there is no column {header!r}.", did_you_mean(header, headers[:100]))

@@ -91,7 +91,7 @@ def test_the_example_letters_work_once_uncommented(invoice, file):
     before, _, example = Path("invoice.toml").read_text().partition("# [letters]")
     document = tomllib.loads(before + "[letters]" + example.replace("\n# ", "\n"))
     assert (document["currency"], document["answers"]) == ("EUR", {"prefer": "newest"})
-    assert document["letters"]["pay_within_days"] == 7 and document["letters"]["languages"]
+    assert document["letters"]["pay_within_days"] == 10 and document["letters"]["languages"]
 
 
 def test_paths_are_from_the_files_own_folder_and_flags_come_first(tool, file):
@@ -131,3 +131,11 @@ def test_a_bad_settings_file_is_named(invoice, file, text, cause):
     file(text, "invoice.toml")
     ran = invoice("run", "aging")
     assert ran.code == 2 and "invoice.toml" in ran.err and cause in ran.err
+
+
+def test_a_missing_currency_is_asked_for_and_every_line_fits(in_a_terminal, file):
+    name = "The Long Established Alder and Birch Company"
+    file(f"No,Client,Date,Due,Total,Paid\nINV-2026-000001,{name},2026-04-23,2026-05-23,1000000,40\n")
+    code, shown = in_a_terminal("what\ngbp\n", "invoices.csv")
+    assert code == 0 and saved()["currency"] == "GBP"
+    assert max(len(line) for line in shown.splitlines() if "Which currency" not in line) <= 80

@@ -144,6 +144,25 @@ READ = [
     ("[Invoices] No,Client,Date,Total,Paid / 1,Alder Ltd,2026-11-20,100,0 / 2,Birch,2026-11-20,50,0 [Clients] Name,Payment terms / ALDER,30 days / Birch,60", "overdue=100"),
     ("No,Date,Terms,Total,Paid / 1,2026-11-05,30 EOM,100,0 / 2,2026-12-05,2/10 Net 30,50,0 / 3,2026-12-05,Contado,7,0", "overdue=107"),
     ("No,Date,Terms,Total,Paid / 1,2026-01-05,As agreed,100,0", "outstanding=100 overdue=None"),
+    ("No,Client,Pos,Qty,Unit price,Total,Paid / 1,A,1,2,100,200,0 / 1,A,2,2,100,200,0", "outstanding=400"),
+    # Headers and headings that say more than they seem to
+    (f"EUR invoices / {HEAD},Paid / {A},0 / , / USD invoices / {HEAD},Paid / {B},0", "currency=EUR outstanding=1000; currency=USD outstanding=500"),
+    ("Facture;Client;Montant HT;TVA;Payée / 1;A;1000,00;200,00;Non", "outstanding=1200"),
+    ("No,Currency,Amount,Amount (GBP),Paid / 1,USD,1000,800,0", "currency=USD outstanding=1000"),
+    ("Invoice,Item,Qty,Unit price,Status / 1,Desk,3,100.10,Open / 1,Lamp,2,25,Open / 2,Desk,1,100,Paid", "invoiced=450.30 outstanding=350.30"),
+    ("No,Total,Grand total,Paid / 1,100,118,0", "outstanding=118"),
+    ('No,Total,Balance / 1,"₹9,676",₹0', "invoiced=9676"),
+    (f"{HEAD},Paid,Is credit note / {A},0,0 / {B},0,1", "net=500"),
+    (f"{HEAD},Status / {A},2nd reminder / {B},Paid 2nd March", "outstanding=1000"),
+    (f"{HEAD},Status / {A},Open / ,Birch,,,500,Draft", "outstanding=1000 draft_total=500"),
+    (f"{WITH_PAID} [Factures annulées] {HEAD},Paid / A-3,Cedar,2026-11-03,,50,0", "outstanding=1100"),
+    (f"{HEAD},Paid,Notes / {A},400,She paid by card / {B},0,Says it will be paid soon; bad debt likely", "outstanding=1100"),
+    ("Factuurnr.;Naam;Factuur;Saldo;Factuurstatus / 1;A;100,50;40,00;Wacht op betaling", "invoiced=100.50 outstanding=40"),
+    # Write-offs
+    (f"{WITH_PAID} [Write-offs] Invoice,Date,Amount / A-1,2026-12-01,600", "paid=400 outstanding=500 written_off=600"),
+    (f"[Invoices] {HEAD},Balance / {A},0 [Write-offs] Invoice,Amount / A-1,600", "paid=400 written_off=600"),
+    (f"{INVOICES} {PAYMENTS},Method / 2026-10-20,A-1,950,Bank / 2026-10-20,A-1,50,Write-off", "paid=950 outstanding=500 written_off=50"),
+    ('[i.json] [{"no": 1, "total": 100, "payments": [{"amount": 70, "type": "card"}, {"amount": 30, "type": "write-off"}]}]', "paid=70 written_off=30"),
     # JSON
     ('[i.json] {"invoices": [{"no": 1, "customer": {"name": "A", "email": "a@example.com"}, "total": 100, "items": [{"amount": 100}], "payments": [{"amount": 30, "method": "card"}, {"amount": 70, "reversed": true}]}]}', "outstanding=70"),
     ('[p1.json] {"data": [{"number": "1", "total": 5, "paid": 0}], "has_more": true} [p2.json] {"data": [{"number": "2", "total": 7, "paid": 0}], "has_more": false}', "outstanding=12"),
@@ -206,6 +225,26 @@ ASKED = [
     (f"{HEAD},Paid / {A},0 / A-1,Birch,2026-10-09,,70,0", '--answer "repeats:A-1=separate"', "outstanding=1070 count=2"),
     ("No,Item,Line total,Paid / 1,Desk,500,100 / 1,Chair,200,100", '--answer "paid-on-lines:invoices.csv=once"', "outstanding=600"),
     (f"{HEAD},Paid / {A},0 / Page 1 of 3,,,,,", '--answer "pages:invoices.csv=complete"', "outstanding=1000"),
+    (f"{HEAD},Paid / {A},0 / Showing 1-1 of 40", '--answer "pages:invoices.csv=complete"', "outstanding=1000"),
+    ('[i.json] {"invoices": [{"no": 1, "total": 5, "paid": 0}], "page": 2}', '--answer "pages:i.json/invoices=complete"', "outstanding=5"),
+    ('[i.json] {"invoices": [{"no": 1, "total": 5, "paid": 0}], "offset": 50}', '--answer "pages:i.json/invoices=complete"', "outstanding=5"),
+    ('[i.json] {"invoices": [{"no": 1, "total": 5, "paid": 0}], "limit": 1}', '--answer "pages:i.json/invoices=complete"', "outstanding=5"),
+    ('[i.json] {"invoices": [{"no": 1, "total": 5, "paid": 0}], "cursor": "abc"}', '--answer "pages:i.json/invoices=complete"', "outstanding=5"),
+    ('[i.json] {"invoices": [{"no": 1, "total": 5, "paid": 0}], "done": false}', '--answer "pages:i.json/invoices=complete"', "outstanding=5"),
+    ("In thousands of EUR / No,Client,Total,Paid / 1,A,12.5,0.25", '--answer "scale:invoices.csv=1000"', "outstanding=12250"),
+    ("[Sales] No,Client,Total (£'000),Paid / 1,A,12,0", '--answer "scale:books.xlsx/Sales=1000"', "outstanding=12000"),
+    (f"{HEAD},Paid,Notes / {A},0,Jo says this was cancelled / {B},0,", '--answer "remark:Notes/Jo says this was cancelled=apply"', "outstanding=500"),
+    (f"{HEAD},Paid,Notes / {A},0,Rang; he paid in cash / {B},0,", '--answer "remark:Notes/he paid in cash=apply"', "outstanding=500"),
+    (f"{HEAD},Paid,Method / {A},1000,Cheque (bounced)", '--answer "remark:Method/Cheque (bounced)=apply"', "outstanding=1000"),
+    ("No,Client,Total,Paid / 1,A,100,0 / 2,B (void),50,0", '--answer "remark:Client/void=apply"', "outstanding=100"),
+    (f"{INVOICES} [Payment plan] Date,Invoice,Amount / 2026-11-20,A-1,100", '--answer "table:books.xlsx/Payment plan=ignore"', "invoiced=1500"),
+    (f"{WITH_PAID} [Recurring invoices] {HEAD} / R-1,Cedar,2026-11-03,,50", '--answer "table:books.xlsx/Recurring invoices=ignore"', "invoiced=1500"),
+    (f"{INVOICES} {PAYMENTS},Amount applied / 2026-11-20,A-1,1500,1000 / 2026-11-20,A-2,1500,500", '--column "paid=Amount applied"', "paid=1500"),
+    (f"{INVOICES} {PAYMENTS},Direction / 2026-10-20,A-1,100,In / 2026-11-20,A-1,30,Out", '--status "Out=refund"', "paid=70"),
+    ('[i.json] [{"no": 1, "total": 100, "transactions": [{"amount": 40, "date": "2026-11-01"}]}]', '--column "payments=transactions"', "outstanding=60"),
+    ('[i.json] [{"no": 1, "total": 100, "payments": [{"amount": 40, "success": false}]}]', '--column "active=success"', "outstanding=100"),
+    ("No,Total amount,Tax,Final amount,Paid / 1,2500,20,3000,0", '--column "total=Final amount"', "outstanding=3000"),
+    (f"{HEAD},Paid,Rebate / {A},200,50", '--column "deposit=Rebate"', "outstanding=750"),
 ]  # fmt: skip
 
 
@@ -232,3 +271,45 @@ def test_one_run_lists_every_doubt(invoice):
         "--column",
     }
     assert all(value in ran.err for value in ("'03/04/2026'", "'1.234'", "'Parked'", "'Odd'", "'Rebate'"))
+
+
+def test_a_name_given_once_for_a_group(invoice, tool):
+    folder = write_books("Client,No,Total,Paid / Alder,1,100,0 / ,2,200,0 / Birch,3,50,0")
+    assert "blank-names:invoices.csv=above" in invoice("run", "summarize", "--data", folder).err
+    result = tool("summarize", folder, "customer=Alder", "--answer", "blank-names=above")
+    assert result["totals"][0]["outstanding"] == "300.00"
+
+
+def test_a_column_that_a_choice_pushes_out_is_a_doubt(invoice, tool):
+    folder = write_books(f"{HEAD},Paid,Rebate / {A},200,50")
+    ran = invoice("run", "summarize", "--data", folder, "--column", "paid=Rebate")
+    assert ran.code == 3 and '"paid=Paid"' in ran.err
+    both = tool("summarize", folder, "--column", "paid=Rebate", "--column", "paid=Paid")
+    assert both["totals"][0]["outstanding"] == "750.00"
+
+
+@pytest.mark.parametrize(
+    ("books", "cause"),
+    [
+        (f"{BANK} / A-1,2026-12-01,250.00,,Alder,x", "no table of invoices"),
+        ("Buchungstag;Auftraggeber;Verwendungszweck;Betrag;Saldo / 14.10.2026;A;RE 1;100,00;100,00", "bank statement"),
+    ],
+)
+def test_money_received_is_not_a_list_of_invoices(invoice, books, cause):
+    ran = invoice("run", "summarize", "--data", write_books(books))
+    assert ran.code == 3 and cause in ran.err
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "count"),
+    [
+        ("[Orders] Order,Client,Total / 9,Alder,40 / 10,Birch,5", [], 2),
+        ("[Summary] Client,Total / Alder,40", [], 1),
+        (f"[2025] {HEAD} / A-0,Cedar,2025-11-03,,50", ["--sheet", "Invoices"], 1),
+        ("[Misc] Who,When,How much / Alder,2026-11-20,100", ["--answer", "table:*Misc=ignore"], 1),
+        ("[Summary] Month,Invoiced / Oct,1000 / Nov,500", [], None),
+        ("[Expenses] Date,Supplier,Amount / 2026-10-01,Rent Co,650", [], None),
+    ],
+)
+def test_an_unused_table_counts_as_left_out_unless_it_cannot_be_owed(tool, other, options, count):
+    assert tool("summarize", write_books(f"{WITH_PAID} {other}"), *options).get("left_out_count") == count

@@ -1,6 +1,7 @@
 """`invoice setup`: show how the books will be read, ask each doubt once, and save the answers."""
 
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from invoice_cli.cli import book_settings
 from invoice_cli.cli.options import new_app, with_options
 from invoice_cli.cli.settings import Settings
 from invoice_cli.errors import UsageError
+from invoice_cli.notation import SHARED_CURRENCY_NAMES
 from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import Choice, Doubt, Doubts
 from invoice_cli.reading.reconcile.finish import finish
@@ -17,7 +19,7 @@ from invoice_cli.reading.settings_writer import save_settings
 from invoice_cli.reading.source import SAMPLE, Source
 from invoice_cli.reading.study import Study, study_books
 from invoice_cli.render import terminal
-from invoice_cli.render.reading import show_tables, show_totals
+from invoice_cli.render.reading import show_tables, show_totals, show_wrapped
 
 app = new_app()
 
@@ -49,6 +51,9 @@ def setup(
             save_settings(file, source.paths, source.choices, ())  # so that Ctrl-C loses no answer
             study = _study(source)
         asked.append(doubt)
+    if sys.stdin.isatty() and not study.doubts and _lacks_currency(study):
+        source = replace(source, choices=_ask_currency(source.choices))
+        study = _study(source)
     if source != first_source:
         show_tables(study.mappings)
 
@@ -73,7 +78,7 @@ def _next_doubt(study: Study, asked: list[Doubt]) -> Doubt | None:
 
 
 def _ask(doubt: Doubt) -> Choice | None:
-    terminal.write(str(doubt))
+    show_wrapped(str(doubt))
     numbered = {str(number): choice for number, choice in enumerate(doubt.choices, 1)}
     for number, choice in numbered.items():
         terminal.write(f"  {number}. {choice.label}")
@@ -83,6 +88,24 @@ def _ask(doubt: Doubt) -> Choice | None:
         if not reply or reply in numbered:
             terminal.write("")
             return numbered.get(reply)
+
+
+def _lacks_currency(study: Study) -> bool:
+    return any(
+        invoice.currency is None or invoice.currency in SHARED_CURRENCY_NAMES for invoice in study.ledger.invoices
+    )
+
+
+def _ask_currency(choices: Choices) -> Choices:
+    while not choices.currency:
+        terminal.write("Which currency are the amounts in? Give a code such as EUR, or press Enter: ", end="")
+        reply = sys.stdin.readline().strip()
+        if not reply:
+            break
+        with suppress(ValueError):
+            choices = choices.with_option("currency", reply)
+    terminal.write("")
+    return choices
 
 
 def _with_date_order(choices: Choices, study: Study) -> Choices:

@@ -1,7 +1,5 @@
 """What an ordinary table's amounts are, as told by how they add up."""
 
-from decimal import Decimal
-
 from invoice_cli.reading.doubts import column_choice
 from invoice_cli.reading.formats.table import Column, Fault
 from invoice_cli.reading.inquiry import Inquiry, ignore_column
@@ -9,37 +7,34 @@ from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import (
     CENT,
     all_cells,
+    amount_in,
+    amount_rows,
+    column_amounts,
+    field_amounts,
     field_notions,
-    field_sizes,
     holds_fractions,
     is_amount,
-    is_close,
     is_running_total,
     marked_paid,
-    notions,
-    size,
-    size_rows,
-    sizes,
 )
-from invoice_cli.reading.propose.taxes import settle_tax
+from invoice_cli.reading.propose.rival_totals import settle_rival_totals
+from invoice_cli.reading.propose.taxes import settle_tax_columns
 from invoice_cli.reading.propose.vocabulary import key
 
-Rivals = dict[str, list[Decimal]]  # the columns that could each be the total, by header
 _MOST_DAYS = 365
-_GRAND_TOTALS = {"grandtotal", "grantotal", "totalgeneral", "totalgeral"}
 _BUCKETS = {"current", "030", "130", "3060", "3160", "6090", "6190", "91120", "90", "91", "120", "over90", "over120"}
 
 
 def settle_amounts(mapping: Mapping, inquiry: Inquiry) -> None:
     _settle_aging_report(mapping)
-    _settle_rival_totals(mapping)
+    settle_rival_totals(mapping)
     if mapping.has("total", "instalment"):
         mapping.explained.update(mapping.columns.get("line_total", ()))
     if field_notions(mapping, "balance"):
         _settle_balance(mapping, inquiry)
     if field_notions(mapping, "paid"):
         _settle_paid(mapping, inquiry)
-    settle_tax(mapping, inquiry)
+    settle_tax_columns(mapping, inquiry)
     _keep_only_if_it_adds_up(mapping, "deposit", sign=-1)
     _keep_only_if_it_adds_up(mapping, "refunded", sign=1)
     if mapping.has("balance") and mapping.amount_field != "balance":
@@ -70,70 +65,6 @@ def _settle_aging_report(mapping: Mapping) -> None:
             mapping.columns["balance"] = mapping.columns.pop("total")
 
 
-def _settle_rival_totals(mapping: Mapping) -> None:
-    headers = mapping.columns.get("total", [])
-    if len(headers) < 2 or headers[0] in mapping.chosen:
-        return
-    values = {header: sizes(mapping, mapping.table.column(header)) for header in headers}
-    for tell in (_made_from_the_others, _named_as_the_whole, _what_gets_paid, _called_grand_total):
-        if len(found := tell(mapping, values)) == 1:
-            _choose_total(mapping, found[0])
-            return
-
-
-def _made_from_the_others(mapping: Mapping, values: Rivals) -> list[str]:
-    """By adding tax, or taking off withholding."""
-    with_tax = [tax - abs(held) for tax, held in size_rows(mapping, "tax", "withholding")]
-    withheld = [-abs(held) for held in field_sizes(mapping, "withholding")]
-
-    def is_made_from(whole: str, part: str) -> bool:
-        return any(_follows(values[whole], values[part], changes) for changes in (with_tax, withheld))
-
-    return [whole for whole in values if all(is_made_from(whole, part) for part in values if part != whole)]
-
-
-def _named_as_the_whole(mapping: Mapping, values: Rivals) -> list[str]:
-    """Of Amount and Total it is the second, if something can explain the difference."""
-    named = [header for header in values if notions(header) & {"total", "payable", "including"}]
-    in_headers = set().union(*map(notions, mapping.table.header))
-    if len(named) != 1 or in_headers & {"tax", "quantity", "price_part"}:
-        return named
-    return named if all(_in_proportion(values[named[0]], other) for other in values.values()) else []
-
-
-def _called_grand_total(mapping: Mapping, values: Rivals) -> list[str]:
-    """Beside a plain Total, which is then that of a line, or before tax."""
-    others = [header for header in values if key(header) not in _GRAND_TOTALS]
-    return [header for header in values if header not in others] if list(map(key, others)) == ["total"] else []
-
-
-def _follows(wholes: list[Decimal], parts: list[Decimal], changes: list[Decimal]) -> bool:
-    rows = zip(wholes, parts, changes, strict=True)
-    fits = [abs(whole - part - change) <= CENT for whole, part, change in rows if whole != part]
-    return bool(fits) and all(fits)
-
-
-def _in_proportion(wholes: list[Decimal], parts: list[Decimal]) -> bool:
-    pairs = {(whole, part) for whole, part in zip(wholes, parts, strict=True) if part}
-    ratios = {round(whole / part, 2) for whole, part in pairs}
-    return len(pairs) > 1 and len(ratios) == 1 and 1 <= ratios.pop() < Decimal("1.3")
-
-
-def _what_gets_paid(mapping: Mapping, values: Rivals) -> list[str]:
-    if not (mapping.has("paid") and mapping.has("balance")):
-        return []
-    settled = [paid + balance for paid, balance in size_rows(mapping, "paid", "balance")]
-    return [header for header, totals in values.items() if all(map(is_close, totals, settled))]
-
-
-def _choose_total(mapping: Mapping, header: str) -> None:
-    others = [other for other in mapping.columns["total"] if other != header]
-    mapping.columns["total"] = [header]
-    mapping.explained.update(others)
-    if mapping.has("quantity", "description"):
-        mapping.columns.setdefault("line_total", others[:1])
-
-
 def _settle_balance(mapping: Mapping, inquiry: Inquiry) -> None:
     column = mapping.column("balance")
     has_total = mapping.has("total", "line_total", "instalment") or (mapping.has("base") and mapping.has("paid"))
@@ -152,7 +83,7 @@ def _settle_balance(mapping: Mapping, inquiry: Inquiry) -> None:
 def _settle_amount_due(mapping: Mapping, inquiry: Inquiry) -> None:
     """It is the balance if it falls to zero once an invoice is paid, and the total if it stays."""
     stays_when_paid, has_part_payment = set(), False
-    for (owed, paid), is_marked in zip(size_rows(mapping, "balance", "paid"), marked_paid(mapping), strict=True):
+    for (owed, paid), is_marked in zip(amount_rows(mapping, "balance", "paid"), marked_paid(mapping), strict=True):
         is_paid = owed in (paid, 0) if paid else is_marked
         if is_paid:
             stays_when_paid.add(bool(owed))
@@ -167,27 +98,27 @@ def _settle_amount_due(mapping: Mapping, inquiry: Inquiry) -> None:
 
 def _never_falls(mapping: Mapping) -> bool:
     """A "balance" that stands on every paid invoice is only the total less any deposit."""
-    rows = size_rows(mapping, "total", "deposit", "balance")
+    rows = amount_rows(mapping, "total", "deposit", "balance")
     if any(left != total - deposit for total, deposit, left in rows):
         return False
     if mapping.has("paid"):
-        return "balance" not in field_notions(mapping, "balance") and any(field_sizes(mapping, "paid"))
+        return "balance" not in field_notions(mapping, "balance") and any(field_amounts(mapping, "paid"))
     return any(marked_paid(mapping))
 
 
 def _may_be_days(mapping: Mapping, column: Column) -> bool:
-    rows = [row for row in size_rows(mapping, "total", "balance", "paid") if row[1]]
+    rows = [row for row in amount_rows(mapping, "total", "balance", "paid") if row[1]]
     is_whole = all_cells(column, lambda cell: str(cell).lstrip("-").isdigit())
     return is_whole and bool(rows) and all(left <= _MOST_DAYS and left != total - paid for total, left, paid in rows)
 
 
 def _settle_paid(mapping: Mapping, inquiry: Inquiry) -> None:
     column = mapping.column("paid")
-    if mapping.has("balance") and mapping.has("total") and all_cells(column, lambda cell: size(cell) == 0):
-        if any(total != left for total, left in size_rows(mapping, "total", "balance")):
+    if mapping.has("balance") and mapping.has("total") and all_cells(column, lambda cell: amount_in(cell) == 0):
+        if any(total != left for total, left in amount_rows(mapping, "total", "balance")):
             _set_aside(mapping, "paid")  # some systems fill it only for sales paid on the spot
-    elif all_cells(column, lambda cell: is_amount(cell) and (size(cell) or 0) <= 0):
-        mapping.is_negated = all(total >= 0 for total, paid in size_rows(mapping, "total", "paid") if paid)
+    elif all_cells(column, lambda cell: is_amount(cell) and (amount_in(cell) or 0) <= 0):
+        mapping.is_negated = all(total >= 0 for total, paid in amount_rows(mapping, "total", "paid") if paid)
     elif holds_fractions(mapping, "paid"):
         problem = f"{column.header!r} looks like shares, not amounts"
         choices = column_choice("they are amounts", "paid", column.header), ignore_column(column.header)
@@ -198,7 +129,7 @@ def _keep_only_if_it_adds_up(mapping: Mapping, field: str, sign: int) -> None:
     """The amount paid may or may not allow for a deposit or a refund. Unless a balance tells, the user is asked."""
     if not field_notions(mapping, field) or (field == "deposit" and not mapping.has("paid")):
         return
-    rows = size_rows(mapping, "total", field, "paid", "balance")
+    rows = amount_rows(mapping, "total", field, "paid", "balance")
     if mapping.has("balance"):
         adds_up = all(abs(total + sign * abs(own) - paid - left) <= CENT for total, own, paid, left in rows)
     else:
@@ -212,7 +143,7 @@ def _gaps_explained(mapping: Mapping) -> bool:
     others = [column for column in mapping.unmapped() if any(map(is_amount, column.cells[:1000]))]
     if not others or not mapping.has("paid"):
         return False
-    rows = size_rows(mapping, "total", "paid", "deposit", "credited", "written_off", "balance")
+    rows = amount_rows(mapping, "total", "paid", "deposit", "credited", "written_off", "balance")
     gaps = {row: abs(total - sum(rest)) for row, (total, *rest) in enumerate(rows) if abs(total - sum(rest)) > CENT}
-    values = [sizes(mapping, column) for column in others] if gaps else []
+    values = [column_amounts(mapping, column) for column in others] if gaps else []
     return bool(gaps) and all(any(abs(abs(own[row]) - gap) <= CENT for own in values) for row, gap in gaps.items())

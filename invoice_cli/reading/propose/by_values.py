@@ -13,12 +13,12 @@ from invoice_cli.reading.propose.columns import best_claims
 from invoice_cli.reading.propose.impressions import (
     SMALLEST_DATE_SERIAL,
     all_cells,
+    amount_in,
     has_digit,
     is_amount,
     is_mark,
     is_yes_or_no,
     notions,
-    size,
     status_word,
 )
 from invoice_cli.reading.propose.vocabulary import key, meanings, read_header
@@ -30,6 +30,7 @@ def correct_by_values(mapping: Mapping) -> None:
             actual = _field_by_values(mapping, field, mapping.table.column(header))
             if actual != field:
                 _move(mapping, header, field, actual)
+    _take_invoice_as_total(mapping)
     _take_unnamed_currency(mapping)
     _set_aside_conversions(mapping)
     _take_unnamed_clearing(mapping)
@@ -83,7 +84,7 @@ def _suits(field: str, column: Column) -> bool:
 
 def _what_paid_holds(mapping: Mapping, column: Column) -> str | None:
     """Amounts, a yes or no, dates, or the way to pay."""
-    if all_cells(column, lambda cell: size(cell) == 0):
+    if all_cells(column, lambda cell: amount_in(cell) == 0):
         return "paid"
     if all_cells(column, lambda cell: status_word(cell) not in (None, "aside")):
         is_one_paid = mapping.role != "invoices" and all_cells(column, is_amount)
@@ -129,7 +130,11 @@ def _may_be_when_to_pay(mapping: Mapping, column: Column) -> bool:
 
 
 def _what_an_amount_holds(field: str, column: Column) -> str | None:
-    if field == "written_off" and all_cells(column, is_mark) and not all_cells(column, lambda cell: size(cell) == 0):
+    if (
+        field == "written_off"
+        and all_cells(column, is_mark)
+        and not all_cells(column, lambda cell: amount_in(cell) == 0)
+    ):
         return "uncollectible"
     if field == "credited" and all_cells(column, is_yes_or_no) and any(map(_is_yes, column.values)):
         return "is_credit_note" if key(column.header).startswith("is") else None
@@ -153,7 +158,7 @@ def _is_yes(cell: Cell) -> bool:
 
 
 def _is_no_serial_date(cell: Cell) -> bool:
-    value = size(cell)
+    value = amount_in(cell)
     return value is not None and not (str(cell).isdigit() and value >= SMALLEST_DATE_SERIAL)
 
 
@@ -169,6 +174,17 @@ def is_currency(cell: Cell) -> bool:
         return read_currency(cell) is not None
     except CellError:
         return False
+
+
+def _take_invoice_as_total(mapping: Mapping) -> None:
+    """Beside Invoice No and Balance, a column of amounts headed just Invoice is what was invoiced."""
+    if mapping.role != "invoices" or mapping.amount_field != "balance":
+        return
+    for column in mapping.unmapped():
+        is_free = notions(column.header) == {"invoice"} and column.header not in mapping.chosen
+        has_cents = any(shape.endswith((".99", ",99")) for shape in column.shapes) if is_free else False
+        if has_cents and read_header(column.header).is_understood and all_cells(column, is_amount):
+            mapping.columns.setdefault("total", [column.header])
 
 
 def _take_unnamed_currency(mapping: Mapping) -> None:

@@ -2,7 +2,7 @@
 
 from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import column_choice
-from invoice_cli.reading.fields import CONTACT_FIELDS, FLAG_FIELDS, SUMMED_FIELDS
+from invoice_cli.reading.fields import CONTACT_FIELDS, FLAG_FIELDS, SETTLEMENT_FIELDS, SUMMED_FIELDS
 from invoice_cli.reading.formats.table import Column, Nested, Table
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
@@ -57,7 +57,10 @@ def _apply_choices(mapping: Mapping, chosen: dict[str, str], without: tuple[str,
     for field in without:
         mapping.chosen.update(mapping.columns.pop(field, ()))
     for field in set(chosen.values()) - {"credited"}:  # one more kind of credit takes nothing from another
-        mapping.explained.update(mapping.columns.pop(field, ()))
+        displaced = mapping.columns.pop(field, ())
+        is_among_rivals = any(read_header(header).field == field for header in chosen if chosen[header] == field)
+        if field not in SETTLEMENT_FIELDS or is_among_rivals:
+            mapping.explained.update(displaced)  # any other is judged like a column that is left over
     for header, field in chosen.items():
         if field in SUMMED_FIELDS:
             mapping.columns.setdefault(field, []).append(header)

@@ -26,7 +26,7 @@ def is_close(one: Decimal, other: Decimal) -> bool:
     return abs(one - other) <= CENT
 
 
-def size(cell: Cell, decimal: str | None = None) -> Decimal | None:
+def amount_in(cell: Cell, decimal: str | None = None) -> Decimal | None:
     if isinstance(cell, Number):
         value = cell.value
     elif written := try_amount(cell) if cell else None:
@@ -36,33 +36,33 @@ def size(cell: Cell, decimal: str | None = None) -> Decimal | None:
     return value if value.adjusted() <= _MOST_DIGITS else None
 
 
-def sizes(mapping: Mapping, column: Column) -> list[Decimal]:
+def column_amounts(mapping: Mapping, column: Column) -> list[Decimal]:
     """Zero for a cell that is not an amount."""
-    return list(_each_size(mapping, column))
+    return list(_each_amount(mapping, column))
 
 
-def _each_size(mapping: Mapping, column: Column) -> Iterator[Decimal]:
+def _each_amount(mapping: Mapping, column: Column) -> Iterator[Decimal]:
     if mapping.table.is_plain_text and all(map(_PLAIN_SHAPE.fullmatch, column.shapes)):
         return (Decimal(str(cell).replace(",", ".")) if cell else ZERO for cell in column.cells)
-    known = {cell: size(cell, mapping.decimal) or ZERO for cell in column.values}
+    known = {cell: amount_in(cell, mapping.decimal) or ZERO for cell in column.values}
     return (known.get(cell, ZERO) for cell in column.cells)
 
 
-def _each_field_size(mapping: Mapping, field: str) -> Iterator[Decimal]:
-    columns = [_each_size(mapping, mapping.table.column(header)) for header in mapping.columns.get(field, ())]
+def _each_field_amount(mapping: Mapping, field: str) -> Iterator[Decimal]:
+    columns = [_each_amount(mapping, mapping.table.column(header)) for header in mapping.columns.get(field, ())]
     if len(columns) == 1:
         return columns[0]
     return (sum(row, ZERO) for row in zip(*columns, strict=True)) if columns else repeat(ZERO, len(mapping.table))
 
 
-def field_sizes(mapping: Mapping, field: str) -> list[Decimal]:
+def field_amounts(mapping: Mapping, field: str) -> list[Decimal]:
     """Several columns are added up, and a field that has none is all zeros."""
-    return list(_each_field_size(mapping, field))
+    return list(_each_field_amount(mapping, field))
 
 
-def size_rows(mapping: Mapping, *fields: str) -> Iterator[tuple[Decimal, ...]]:
+def amount_rows(mapping: Mapping, *fields: str) -> Iterator[tuple[Decimal, ...]]:
     """A row at a time, so that a test which fails early costs little, and a large table is not held twice."""
-    return zip(*(_each_field_size(mapping, field) for field in fields), strict=True)
+    return zip(*(_each_field_amount(mapping, field) for field in fields), strict=True)
 
 
 def all_cells(column: Column, test: Callable[[Cell], object]) -> bool:
@@ -77,7 +77,7 @@ def all_cells(column: Column, test: Callable[[Cell], object]) -> bool:
 
 
 def is_amount(cell: Cell) -> bool:
-    return size(cell) is not None
+    return amount_in(cell) is not None
 
 
 def is_month(cell: Cell) -> bool:
@@ -124,8 +124,8 @@ def marked_paid(mapping: Mapping) -> list[bool]:
 def settled_rows(mapping: Mapping) -> list[bool]:
     """For each row, whether a mark or its amounts say that it was paid."""
     balances = mapping.column("balance").cells
-    rows = zip(marked_paid(mapping), size_rows(mapping, "total", "paid"), balances, strict=True)
-    return [is_marked or 0 < total <= paid or size(left) == 0 for is_marked, (total, paid), left in rows]
+    rows = zip(marked_paid(mapping), amount_rows(mapping, "total", "paid"), balances, strict=True)
+    return [is_marked or 0 < total <= paid or amount_in(left) == 0 for is_marked, (total, paid), left in rows]
 
 
 def is_running_total(mapping: Mapping, column: Column) -> bool:
@@ -134,8 +134,8 @@ def is_running_total(mapping: Mapping, column: Column) -> bool:
         return False
     opening = mapping.table.take(range(min(len(mapping.table), 50)))
     sample = Mapping(opening, columns=mapping.columns, decimal=mapping.decimal)
-    running = sizes(sample, opening.column(column.header))
-    own = [abs(total - paid) for total, paid in size_rows(sample, "total", "paid")]
+    running = column_amounts(sample, opening.column(column.header))
+    own = [abs(total - paid) for total, paid in amount_rows(sample, "total", "paid")]
     steps = [abs(after - before) for before, after in pairwise(running)]
     return any(steps) and steps in (own[1:], own[:-1]) and list(map(abs, running)) != own and all(running[1:-1])
 
@@ -144,5 +144,5 @@ def holds_fractions(mapping: Mapping, field: str) -> bool:
     """A workbook stores 21% as 0.21."""
     if not all_cells(mapping.column(field), lambda cell: re.fullmatch(r"0?[.,]\d+|[01]|1[.,]0+", str(cell))):
         return False
-    rows = [row for row in size_rows(mapping, field, "total") if row[0]]
+    rows = [row for row in amount_rows(mapping, field, "total") if row[0]]
     return bool(rows) and all(total >= 50 for _, total in rows) and min(rows)[0] < 1

@@ -13,17 +13,17 @@ from invoice_cli.reading.propose.by_values import is_currency
 from invoice_cli.reading.propose.impressions import (
     CENT,
     all_cells,
+    amount_in,
+    amount_rows,
+    column_amounts,
+    field_amounts,
     field_notions,
-    field_sizes,
     is_amount,
     is_month,
     is_running_total,
     is_yes_or_no,
     notions,
     settled_rows,
-    size,
-    size_rows,
-    sizes,
     status_word,
 )
 from invoice_cli.reading.propose.kinds import SIDES, is_debit_or_credit
@@ -84,7 +84,7 @@ def judge_leftovers(mapping: Mapping, inquiry: Inquiry) -> None:
             continue
         if column in unmapped and (fields := _may_hold(mapping, column)):
             problem = f"the column {column.header!r} may change what is owed. It holds {examples(column.values)}"
-            choices = [column_choice(_LABELS[field], field, column.header) for field in fields if field in _LABELS]
+            choices = [column_choice(_LABELS[field], field, column.header) for field in _offered(mapping, fields)]
             inquiry.doubt(mapping.table.place, problem, *choices, ignore_column(column.header))
             mapping.is_provisional = True
         elif mapping.role != "customers":
@@ -93,6 +93,12 @@ def judge_leftovers(mapping: Mapping, inquiry: Inquiry) -> None:
         judge_numbers(mapping, inquiry)
     if mapping.role == "invoices" and mapping.has("customer"):
         judge_names(mapping, inquiry)
+
+
+def _offered(mapping: Mapping, fields: Fields) -> list[str]:
+    """Beside a column of amounts paid, more money is a deposit. Calling it `paid` would push that column out."""
+    taken = ["paid"] if field_notions(mapping, "paid") else []
+    return [field for field in fields if field in _LABELS and field not in taken]
 
 
 def _may_hold(mapping: Mapping, column: Column) -> Fields:
@@ -113,13 +119,13 @@ def _may_hold(mapping: Mapping, column: Column) -> Fields:
         return ("type",)
     if "%" in column.text or "rate" in notions(column.header):
         return _as_shares(mapping, column)
-    return _as_amounts(mapping, column) if any(map(size, column.values)) else ()
+    return _as_amounts(mapping, column) if any(map(amount_in, column.values)) else ()
 
 
 def _in_a_customer_list(mapping: Mapping, column: Column) -> Fields:
     """An opening balance is owed, though no invoice has it. A plain Balance only sums the invoices."""
     is_sum = read_header(column.header).field in ("balance", "paid")
-    return _NO_FIELD if bears_on_balance(column.header) and not is_sum and any(sizes(mapping, column)) else ()
+    return _NO_FIELD if bears_on_balance(column.header) and not is_sum and any(column_amounts(mapping, column)) else ()
 
 
 def _as_lists(mapping: Mapping, column: Column) -> Fields:
@@ -206,7 +212,7 @@ def _as_amounts(mapping: Mapping, column: Column) -> Fields:
         return ("credited",) if named & may_close_a_gap else _NO_FIELD if named & _UNDOING else ()
     if (mapping.has("balance") and all(mapping.column("balance").cells)) or _repeats_a_figure(mapping, column):
         return ()
-    rows = zip(sizes(mapping, column), size_rows(mapping, mapping.amount_field or "", "paid"), strict=True)
+    rows = zip(column_amounts(mapping, column), amount_rows(mapping, mapping.amount_field or "", "paid"), strict=True)
     shares = [_Share(abs(own), abs(total), paid) for own, (total, paid) in rows if own]
     if bears_on_balance(column.header):
         return () if "period" in named and _are_periods(shares) else _MONEY_FIELDS
@@ -235,10 +241,10 @@ def _repeats_a_figure(mapping: Mapping, column: Column) -> bool:
         return True
     if not mapping.has("paid"):
         return False
-    own = sizes(mapping, column)
-    left = [total - paid for total, paid in size_rows(mapping, "total", "paid")]
+    own = column_amounts(mapping, column)
+    left = [total - paid for total, paid in amount_rows(mapping, "total", "paid")]
     is_balance = own == left and (len(set(own)) > 1 or "balance" in notions(column.header))
-    return is_balance or own == field_sizes(mapping, "paid")
+    return is_balance or own == field_amounts(mapping, "paid")
 
 
 def _cannot_be_owed(mapping: Mapping, column: Column, shares: list[_Share]) -> bool:

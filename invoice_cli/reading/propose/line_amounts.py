@@ -5,7 +5,7 @@ from dataclasses import replace
 from invoice_cli.reading.cells.amounts import currency_shown, parse_amount
 from invoice_cli.reading.formats.table import Cell, CellError, Column, Fault, Number
 from invoice_cli.reading.mapping import LINE_AMOUNT, ORDINARY, Mapping
-from invoice_cli.reading.propose.impressions import field_notions, is_close, notions, size
+from invoice_cli.reading.propose.impressions import amount_in, field_notions, is_close, notions
 
 # With a column of one of these, an invoice may come to more or less than its lines.
 _BEYOND_THE_LINES = {"total", "amount", "net", "base", "tax", "price_part", "deduction", "withholding", "cost"}
@@ -38,5 +38,5 @@ def _product(quantity: Cell, price: Cell) -> Cell:
 
 def is_quantity_times_price(mapping: Mapping, row: int) -> bool:
     """Then the row's total is that of a line, not of the whole invoice."""
-    quantity, price, total = (size(mapping.cell(field, row)) for field in ("quantity", "unit_price", "total"))
+    quantity, price, total = (amount_in(mapping.cell(field, row)) for field in ("quantity", "unit_price", "total"))
     return bool(quantity and price and total and is_close(quantity * price, total))

@@ -12,7 +12,7 @@ from invoice_cli.reading.propose.arithmetic import settle_amounts
 from invoice_cli.reading.propose.by_values import correct_by_values
 from invoice_cli.reading.propose.columns import ask_about_rivals, name_columns
 from invoice_cli.reading.propose.headings import settle_blank_customers
-from invoice_cli.reading.propose.impressions import notions, size
+from invoice_cli.reading.propose.impressions import amount_in, notions
 from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers
 from invoice_cli.reading.propose.line_amounts import add_line_amounts
@@ -90,7 +90,9 @@ def _split_off_payments(mapping: Mapping) -> Mapping | None:
     mapping.table = mapping.table.take(sorted(set(range(len(mapping.table))) - set(rows)))
     fit_columns_to_role(payments, [] if share_known(payments, [mapping]) else [mapping])
     cells = enumerate(payments.column("paid").cells)
-    payments.is_negated = any((size(cell) or 0) < 0 for row, cell in cells if "refund" not in payments.meanings(row))
+    payments.is_negated = any(
+        (amount_in(cell) or 0) < 0 for row, cell in cells if "refund" not in payments.meanings(row)
+    )
     return payments
 
 

@@ -3,7 +3,7 @@
 from invoice_cli.reading.formats.table import Cell, Column
 from invoice_cli.reading.inquiry import Inquiry
 from invoice_cli.reading.mapping import ORDINARY, Mapping
-from invoice_cli.reading.propose.impressions import field_sizes, notions, status_word
+from invoice_cli.reading.propose.impressions import field_amounts, notions, status_word
 from invoice_cli.reading.propose.unknown_words import ask_about_words, chosen_meaning
 from invoice_cli.reading.propose.vocabulary import key, meanings
 
@@ -52,5 +52,5 @@ def _may_not_be_money_in(cell: Cell) -> bool:
 
 def _is_always_negative(mapping: Mapping, column: Column, cell: Cell) -> bool:
     """Then the sign has said that the money went back."""
-    rows = zip(column.cells, field_sizes(mapping, "paid"), strict=True)
+    rows = zip(column.cells, field_amounts(mapping, "paid"), strict=True)
     return not mapping.is_negated and all(amount < 0 for word, amount in rows if word == cell)

@@ -9,7 +9,7 @@ from invoice_cli.reading.doubts import answer
 from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.inquiry import Inquiry, rows_text
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import field_sizes, notions, settled_rows, size, status_word
+from invoice_cli.reading.propose.impressions import amount_in, field_amounts, notions, settled_rows, status_word
 from invoice_cli.reading.propose.status_phrases import first_clause, status_meanings
 from invoice_cli.reading.propose.vocabulary import key, meanings, phrases
 from invoice_cli.text import excerpt, fold, words
@@ -159,11 +159,11 @@ def _settle(mapping: Mapping, column: Column, found: Remarks, inquiry: Inquiry) 
 
 def _could_change(mapping: Mapping, meaning: str) -> list[int]:
     """The rows whose figures would be different with this meaning."""
-    amounts = field_sizes(mapping, mapping.amount_field or "")
+    amounts = field_amounts(mapping, mapping.amount_field or "")
     rows = [row for row, amount in enumerate(amounts) if amount > 0 and not mapping.meanings(row) & {meaning, "void"}]
     if mapping.role != "invoices":
         return rows if meaning == "void" or (mapping.role != "credits" and meaning in ("bounced", "credited")) else []
-    settled, paid = settled_rows(mapping), field_sizes(mapping, "paid")
+    settled, paid = settled_rows(mapping), field_amounts(mapping, "paid")
     if meaning == "partial" and mapping.has("paid", "balance", "payments"):
         return []
     if meaning in ("paid", "partial"):
@@ -175,5 +175,5 @@ def _could_change(mapping: Mapping, meaning: str) -> list[int]:
 
 def _shows_part_payment(mapping: Mapping, row: int) -> bool:
     """Which is then what a note about paying speaks of."""
-    total, paid, balance = (size(mapping.cell(field, row)) for field in ("total", "paid", "balance"))
+    total, paid, balance = (amount_in(mapping.cell(field, row)) for field in ("total", "paid", "balance"))
     return bool(paid or (total and balance and balance < total)) or "partial" in mapping.meanings(row)

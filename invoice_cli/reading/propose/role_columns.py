@@ -2,12 +2,12 @@
 
 from invoice_cli.reading.fields import CONTACT_FIELDS, STATUS_FIELDS
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import field_notions, notions, sizes
+from invoice_cli.reading.propose.impressions import column_amounts, field_notions, notions
 from invoice_cli.reading.propose.references import is_laid_out_like, known_numbers, numbers_by_id, share_known
 
 _OF_A_CUSTOMER = {"customer", "given_name", "customer_id", "terms", "notes", "on_hold", *CONTACT_FIELDS}
 _OF_A_PAYMENT = {"number", "paid", "credited", "paid_date", "customer", "currency", "payment_id", "paid_to_date"}
-_OF_A_PAYMENT |= {"type", "voided", "bounced", "notes", *STATUS_FIELDS}
+_OF_A_PAYMENT |= {"type", "voided", "active", "bounced", "notes", *STATUS_FIELDS}
 _MAY_CHANGE_A_PAYMENT = {"refunded", "written_off", "withholding", "deposit"}
 
 
@@ -27,7 +27,7 @@ def _drop_unit_price(mapping: Mapping) -> None:
     if field_notions(mapping, "total") != {"price"}:
         return
     counts = [mapping.column("quantity"), *(c for c in mapping.unmapped() if notions(c.header) == {"days"})]
-    if any(count not in (0, 1) for column in counts for count in sizes(mapping, column)):
+    if any(count not in (0, 1) for column in counts for count in column_amounts(mapping, column)):
         del mapping.columns["total"]
 
 

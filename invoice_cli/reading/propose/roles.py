@@ -10,7 +10,7 @@ from invoice_cli.reading.fields import AMOUNT_FIELDS, CONTACT_FIELDS, DATE_FIELD
 from invoice_cli.reading.formats.table import Column, Table, written_header
 from invoice_cli.reading.inquiry import Inquiry, table_choice, table_name
 from invoice_cli.reading.mapping import ORDINARY, Mapping, Role
-from invoice_cli.reading.propose.impressions import field_notions, field_sizes, is_amount, is_running_total, notions
+from invoice_cli.reading.propose.impressions import field_amounts, field_notions, is_amount, is_running_total, notions
 from invoice_cli.reading.propose.kinds import heading_meanings
 from invoice_cli.reading.propose.references import is_laid_out_like, share_known
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
@@ -248,7 +248,7 @@ class _Candidate:
             self.has("balance") and is_running_total(self.mapping, self.mapping.column("balance"))
         ):
             return True
-        has_money_going_out = self.has("issue_date") and min(field_sizes(self.mapping, "total")) < 0
+        has_money_going_out = self.has("issue_date") and min(field_amounts(self.mapping, "total")) < 0
         return has_money_going_out and number != {"number"} and not self.has("status", "balance", "paid_date")
 
     def _is_unnumbered_list(self) -> bool:

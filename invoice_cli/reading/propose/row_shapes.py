@@ -8,7 +8,7 @@ from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.fields import PRICE_FIELDS, SETTLEMENT_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import SMALLEST_DATE_SERIAL, has_digit, is_amount, size, status_word
+from invoice_cli.reading.propose.impressions import SMALLEST_DATE_SERIAL, amount_in, has_digit, is_amount, status_word
 from invoice_cli.reading.propose.totals import is_bare_total_label, is_total_label
 
 TOTAL, NOTE, BLANK = "a total", "a heading or note", ""
@@ -19,11 +19,11 @@ _NUMBERS_COMPARED = 50
 
 def rows_unlike_records(mapping: Mapping) -> dict[int, str]:
     """Each with what it is instead."""
-    judge = _Judge(mapping)
-    return {row: reason for row in judge.unusual() if (reason := judge.reason(row)) is not None}
+    reader = _RowReader(mapping)
+    return {row: reason for row in reader.unusual() if (reason := reader.reason(row)) is not None}
 
 
-class _Judge:
+class _RowReader:
     def __init__(self, mapping: Mapping) -> None:
         self.mapping, self.table = mapping, mapping.table
         self.amounts = mapping.column(mapping.amount_field or "")
@@ -56,11 +56,11 @@ class _Judge:
             return "the header again"
         if self._is_labelled_total(row, filled):
             return TOTAL
-        return self._with_amount(row) if size(self.amounts.cells[row]) else self._without_amount(row, filled)
+        return self._with_amount(row) if amount_in(self.amounts.cells[row]) else self._without_amount(row, filled)
 
     def _is_dated(self, row: int) -> bool:
         cells = [column.cells[row] for column in self.days]
-        return any(is_date(cell) or (size(cell) or 0) > SMALLEST_DATE_SERIAL for cell in cells)
+        return any(is_date(cell) or (amount_in(cell) or 0) > SMALLEST_DATE_SERIAL for cell in cells)
 
     def _is_numbered(self, row: int) -> bool:
         """Whether it has a number such as "SUM 001" beside "ACM 002", and not a label such as "Total 2026"."""
@@ -94,6 +94,8 @@ class _Judge:
         lacks_customer = not has_customer and not self.customers.is_empty
         if self._is_numbered(row):
             return MAYBE_TOTAL if lacks_customer else None
+        if has_customer and status_word(self.mapping.cell("status", row)) in ("draft", "void"):
+            return None  # it was never given a number or a date
         if self._is_dated(row):
             return None if has_customer or (self.numbers.is_empty and not lacks_customer) else MAYBE_TOTAL
         is_like_the_rest = self._is_identified(row) if self.mapping.has("number") else not self.days
@@ -104,7 +106,7 @@ class _Judge:
         is_numbered, is_dated = self._is_numbered(row), self._is_dated(row)
         if is_numbered and is_amount(amount) and (customer or is_dated):
             return None  # an invoice for nothing
-        if any(size(self.mapping.cell(field, row)) for field in (*PRICE_FIELDS, *SETTLEMENT_FIELDS)):
+        if any(amount_in(self.mapping.cell(field, row)) for field in (*PRICE_FIELDS, *SETTLEMENT_FIELDS)):
             return None if is_numbered or is_dated else ODD
         if len(filled) == 1:
             return "a number and nothing else" if is_numbered else NOTE

@@ -7,11 +7,11 @@ from invoice_cli.reading.formats.table import Cell, Number
 from invoice_cli.reading.inquiry import Inquiry, ignore_column
 from invoice_cli.reading.mapping import ORDINARY, Mapping, Meanings
 from invoice_cli.reading.propose.impressions import (
-    field_sizes,
+    amount_in,
+    amount_rows,
+    field_amounts,
     has_digit,
     has_letter,
-    size,
-    size_rows,
     status_word,
 )
 from invoice_cli.reading.propose.status_phrases import status_meanings
@@ -124,7 +124,7 @@ def _cleared(mapping: Mapping, field: str, cell: Cell) -> str | None:
 
 def _reversed(mapping: Mapping, field: str, cell: Cell) -> str | None:
     """If its credit note is in the list too, taking it for void would count that credit against other invoices."""
-    return "credited" if min(field_sizes(mapping, mapping.amount_field or "")) < 0 else "void"
+    return "credited" if min(field_amounts(mapping, mapping.amount_field or "")) < 0 else "void"
 
 
 def _rows_with(mapping: Mapping, field: str, cell: Cell) -> list[int]:
@@ -132,14 +132,14 @@ def _rows_with(mapping: Mapping, field: str, cell: Cell) -> list[int]:
 
 
 def _shows_payment(mapping: Mapping, row: int) -> bool:
-    return bool(size(mapping.cell("paid", row))) or is_date(mapping.cell("paid_date", row))
+    return bool(amount_in(mapping.cell("paid", row))) or is_date(mapping.cell("paid_date", row))
 
 
 def _bounce(mapping: Mapping, field: str, cell: Cell) -> str | None:
     """Beside a part payment, it is not clear whether that is what bounced."""
     if mapping.has("payments"):
         return "open"
-    amounts = list(size_rows(mapping, "total", "paid"))
+    amounts = list(amount_rows(mapping, "total", "paid"))
     has_part_payment = any(0 < amounts[row][1] < amounts[row][0] for row in _rows_with(mapping, field, cell))
     return None if has_part_payment else "bounced"
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from invoice_cli.reading.fields import DATE_FIELDS
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import ZERO, field_notions, field_sizes, is_amount, status_word
+from invoice_cli.reading.propose.impressions import ZERO, field_amounts, field_notions, is_amount, status_word
 from invoice_cli.reading.propose.references import share_known
 from invoice_cli.reading.propose.totals import is_total_label
 
@@ -47,7 +47,7 @@ def _adds_up_to_them(mapping: Mapping, invoice_lists: list[Mapping]) -> bool:
 def _sum(mapping: Mapping, field: str, skipped_statuses: tuple[str, ...]) -> Decimal:
     labels, statuses = mapping.table.columns[0].cells, mapping.column("status").cells
     total = ZERO
-    for value, label, status in zip(field_sizes(mapping, field), labels, statuses, strict=True):
+    for value, label, status in zip(field_amounts(mapping, field), labels, statuses, strict=True):
         if not is_total_label(label) and status_word(status) not in skipped_statuses:
             total += value
     return total

@@ -1,10 +1,8 @@
-"""Whether a tax column holds amounts or rates, and whether the total has tax in it and withholding out of it."""
+"""Whether a tax column holds amounts or rates, and whether the total has tax in it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from decimal import Decimal
 from itertools import product
-from typing import NamedTuple
 
 from invoice_cli.reading.doubts import column_choice
 from invoice_cli.reading.inquiry import Inquiry, rows_text, table_choice
@@ -12,47 +10,26 @@ from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import (
     CENT,
     ZERO,
+    amount_in,
+    amount_rows,
+    column_amounts,
+    field_amounts,
     field_notions,
-    field_sizes,
     holds_fractions,
     is_amount,
     is_close,
     notions,
-    size,
-    size_rows,
-    sizes,
     status_word,
 )
+from invoice_cli.reading.propose.prices import Price, prices_of
+from invoice_cli.reading.propose.withholding import settle_withholding
 
 _HIGHEST_RATE = 30
 _MOST_PARTS = 4
 _ROUNDING = 3 * CENT
 
 
-class _Price(NamedTuple):
-    """A row's amounts without their signs. Zero where it has none."""
-
-    total: Decimal
-    base: Decimal
-    tax: Decimal
-    withholding: Decimal
-    paid: Decimal
-    balance: Decimal
-
-    @property
-    def settled(self) -> Decimal:
-        """What the customer has paid or has still to pay."""
-        return self.paid + self.balance
-
-    def to_pay_on(self, before_tax: Decimal) -> Decimal:
-        return before_tax + self.tax - self.withholding
-
-
-def _prices(mapping: Mapping) -> Iterator[_Price]:
-    return (_Price._make(map(abs, row)) for row in size_rows(mapping, *_Price._fields))
-
-
-def settle_tax(mapping: Mapping, inquiry: Inquiry) -> None:
+def settle_tax_columns(mapping: Mapping, inquiry: Inquiry) -> None:
     for field in ("tax", "withholding"):
         if field_notions(mapping, field) and _holds_rates(mapping, field):
             headers = mapping.columns.pop(field)
@@ -66,7 +43,7 @@ def settle_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     if mapping.amount_field == "base":
         _find_total(mapping, inquiry)
     if mapping.has("withholding") and mapping.has("total"):
-        _settle_withholding(mapping, inquiry)
+        settle_withholding(mapping, inquiry)
     if mapping.has("base") and mapping.has("tax") and mapping.has("total") and not mapping.is_provisional:
         _check_base_and_tax(mapping, inquiry)
 
@@ -75,9 +52,9 @@ def _holds_rates(mapping: Mapping, field: str) -> bool:
     """A rate stays the same whatever the total. An amount does not."""
     if "%" in mapping.column(field).text or holds_fractions(mapping, field):
         return True
-    if any(abs(value) > _HIGHEST_RATE for (value,) in size_rows(mapping, field)):
+    if any(abs(value) > _HIGHEST_RATE for (value,) in amount_rows(mapping, field)):
         return False
-    prices = [price for price in _prices(mapping) if getattr(price, field)]
+    prices = [price for price in prices_of(mapping) if getattr(price, field)]
     if field == "tax" and mapping.has("base") and mapping.has("total"):
         misfits = [price for price in prices if not is_close(price.base + price.tax, price.total)]
         return any(is_close(price.base * (1 + price.tax / 100), price.total) for price in misfits)
@@ -93,7 +70,7 @@ def _other_amounts(mapping: Mapping) -> dict[str, list[Decimal]]:
     if field_notions(mapping, "balance") & {"due", "balance"} == {"due"}:
         columns.append(mapping.column("balance"))
     found = {
-        column.header: list(map(abs, sizes(mapping, column)))
+        column.header: list(map(abs, column_amounts(mapping, column)))
         for column in columns
         if any(map(is_amount, column.values[:20]))
     }
@@ -109,7 +86,7 @@ def _column_equal_to(expected: list[Decimal], mapping: Mapping) -> str | None:
 
 def _settle_amount_before_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     """Amount is not the total where another column, or what was paid, is that amount plus tax."""
-    prices, header = list(_prices(mapping)), mapping.header("total")
+    prices, header = list(prices_of(mapping)), mapping.header("total")
     taxed = [price for price in prices if price.tax]
     if taxed and (other := _column_equal_to([price.to_pay_on(price.total) for price in prices], mapping)):
         mapping.assign("base", header)
@@ -122,12 +99,12 @@ def _settle_amount_before_tax(mapping: Mapping, inquiry: Inquiry) -> None:
         mapping.is_provisional = True
 
 
-def _may_be_before_tax(mapping: Mapping, taxed: list[_Price]) -> bool:
+def _may_be_before_tax(mapping: Mapping, taxed: list[Price]) -> bool:
     named = field_notions(mapping, "total")
     if not taxed or named & {"including", "payable"} or any(price.settled == price.total for price in taxed):
         return False
     if not mapping.has("tax"):
-        has_a_rate = any(size(str(cell).rstrip("% ")) for cell in mapping.column("tax_percent").values)
+        has_a_rate = any(amount_in(str(cell).rstrip("% ")) for cell in mapping.column("tax_percent").values)
         return has_a_rate and "total" not in named
     fits_on_top = all(_is_round_rate(price.tax, price.total) for price in taxed)
     fits_inside = all(_is_round_rate(price.tax, price.total - price.tax) for price in taxed)
@@ -142,7 +119,7 @@ def _is_round_rate(tax: Decimal, base: Decimal) -> bool:
 
 def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
     """With no column named as the total, it is base plus tax, unless some other column may be it or go into it."""
-    prices = list(_prices(mapping))
+    prices = list(prices_of(mapping))
     if header := _column_equal_to([price.to_pay_on(price.base) for price in prices], mapping):
         mapping.assign("total", header)
         return
@@ -167,7 +144,7 @@ def _find_total(mapping: Mapping, inquiry: Inquiry) -> None:
         _ask_about_missing_tax(mapping, prices, inquiry)
 
 
-def _ask_about_missing_tax(mapping: Mapping, prices: list[_Price], inquiry: Inquiry) -> None:
+def _ask_about_missing_tax(mapping: Mapping, prices: list[Price], inquiry: Inquiry) -> None:
     gets_paid = any(price.settled == price.base for price in prices if price.base)
     if not gets_paid or any(price.settled > price.base for price in prices):
         header = mapping.header("base")
@@ -176,45 +153,17 @@ def _ask_about_missing_tax(mapping: Mapping, prices: list[_Price], inquiry: Inqu
         inquiry.doubt(mapping.table.place, problem, choice, advice="If there is tax, add a Total column.")
 
 
-def _settle_withholding(mapping: Mapping, inquiry: Inquiry) -> None:
-    """Spanish totals have it taken off already. Indian ones do not."""
-    withheld = [price for price in _prices(mapping) if price.withholding]
-    shown = {reading for price in withheld for reading in _withholding_shown(price)}
-    if not withheld or "payable" in field_notions(mapping, "total"):
-        shown = {"deducted"}
-    choice = inquiry.table_answer("withholding", mapping.table) or (shown.pop() if len(shown) == 1 else None)
-    mapping.deducts_withholding = choice == "deduct"
-    if choice is None:
-        inquiry.doubt(
-            mapping.table.place,
-            f"{mapping.header('total')!r} could be before {mapping.header('withholding')!r} is taken off, or after",
-            table_choice("before: the customer owes less", "withholding", mapping.table, "deduct"),
-            table_choice("after", "withholding", mapping.table, "deducted"),
-        )
-        mapping.is_provisional = True
-
-
-def _withholding_shown(price: _Price) -> set[str]:
-    """By what base and tax come to, or else by what gets paid."""
-    for to_pay in filter(None, (price.to_pay_on(price.base) if price.base else None, price.settled)):
-        if is_close(to_pay, price.total):
-            return {"deducted"}
-        if is_close(to_pay + price.withholding, price.total):
-            return {"deduct"}
-    return set()
-
-
 def _check_base_and_tax(mapping: Mapping, inquiry: Inquiry) -> None:
     """A total that base, tax and the other parts of the price do not reach may be mistyped."""
     mapping.base_is_taxable = "base" in notions(mapping.header("base"))
     prices, gaps = {}, {}
-    for row, price in enumerate(_prices(mapping)):
+    for row, price in enumerate(prices_of(mapping)):
         expected = price.base + price.tax if mapping.deducts_withholding else price.to_pay_on(price.base)
         if price.base and price.total and abs(price.total - expected) > _ROUNDING:
             prices[row], gaps[row] = price, price.total - expected
     if not gaps or inquiry.table_answer("tax", mapping.table) == "unknown":
         return
-    others = [*_other_amounts(mapping).values(), *(field_sizes(mapping, field) for field in ("deposit", "credited"))]
+    others = [*_other_amounts(mapping).values(), *(field_amounts(mapping, field) for field in ("deposit", "credited"))]
     unexplained = [
         row
         for row, gap in gaps.items()

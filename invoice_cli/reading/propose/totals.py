@@ -8,7 +8,15 @@ from invoice_cli.reading.cells.amounts import currency_shown
 from invoice_cli.reading.formats.table import Cell
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import ZERO, field_sizes, is_amount, is_month, notions, size, status_word
+from invoice_cli.reading.propose.impressions import (
+    ZERO,
+    amount_in,
+    field_amounts,
+    is_amount,
+    is_month,
+    notions,
+    status_word,
+)
 from invoice_cli.reading.propose.vocabulary import key, meanings
 from invoice_cli.text import words
 
@@ -102,7 +110,9 @@ class _Figures:
     """The sums that a total in this table could fairly be."""
 
     def __init__(self, mapping: Mapping, skipped: set[int]) -> None:
-        self.values = {field: field_sizes(mapping, field) for field in {mapping.amount_field or "", "paid", "balance"}}
+        self.values = {
+            field: field_amounts(mapping, field) for field in {mapping.amount_field or "", "paid", "balance"}
+        }
         self._records = [row for row in range(len(mapping.table)) if row not in skipped]
         self._mapping, self._skipped = mapping, skipped
         self._sums: dict[str, list[tuple[dict[int, Decimal], set[Decimal]]]] = {}
@@ -152,7 +162,7 @@ class _Figures:
         amount_field = mapping.amount_field or ""
         groupings = [mapping.column(field).cells for field in ("currency", "status", "payment_status", "customer", "")]
         groupings.append([currency_shown(cell) or "" for cell in mapping.column(amount_field).cells])
-        groupings.append(["yes" if cell and size(cell) != 0 else "" for cell in mapping.column("paid_date").cells])
+        groupings.append(["yes" if cell and amount_in(cell) != 0 else "" for cell in mapping.column("paid_date").cells])
         groupings.append(["yes" if status_word(cell) == "paid" else "" for cell in mapping.column("status").cells])
         countings = [counting for field in self.values for counting in self._countings(field)]
         countings += [
