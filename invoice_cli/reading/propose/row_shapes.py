@@ -9,7 +9,7 @@ from invoice_cli.reading.fields import PRICE_FIELDS, SETTLEMENT_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import SMALLEST_DATE_SERIAL, amount_in, has_digit, is_amount, status_word
-from invoice_cli.reading.propose.totals import is_bare_total_label, is_total_label
+from invoice_cli.reading.propose.totals import is_bare_total_label, is_total_label, may_hold_total_labels
 
 TOTAL, NOTE, BLANK = "a total", "a heading or note", ""
 # Until it is known whether they add up the rows above. If not, the first is a doubt and the second a record.
@@ -41,7 +41,7 @@ class _RowReader:
             rows |= _rows_where(self.amounts, lambda cell: isinstance(cell, str) and not has_digit(cell))
         if self.mapping.has("number") and not all(map(_is_usual_number, self.numbers.shapes)):
             rows |= _rows_where(self.numbers, lambda cell: not _is_usual_number(str(cell)))
-        if self.mapping.has("customer"):
+        if self.mapping.has("customer") and (self.customers.has_blanks or may_hold_total_labels(self.customers)):
             rows |= _rows_where(self.customers, is_total_label)
         if self.days:
             rows |= _rows_where(self.days[0], _is_words)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from invoice_cli.reading.cells.amounts import currency_shown
-from invoice_cli.reading.formats.table import Cell
+from invoice_cli.reading.formats.table import Cell, Column
 from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import (
@@ -18,7 +18,7 @@ from invoice_cli.reading.propose.impressions import (
     status_word,
 )
 from invoice_cli.reading.propose.vocabulary import key, meanings
-from invoice_cli.text import words
+from invoice_cli.text import fold, words
 
 _ROUNDING = Decimal("0.02")
 _FEW_CELLS = 20_000
@@ -46,6 +46,12 @@ def is_total_label(cell: Cell) -> bool:
     if labels.get(parts[0]) == "total":
         return not cell[len(parts[0]) :].startswith(("-", "/", "#")) or " " in cell
     return labels.get(parts[-1]) == "total" or labels.get("".join(parts[:2])) == "total"
+
+
+def may_hold_total_labels(column: Column) -> bool:
+    """One search of the whole column, which spares thousands of names a look each."""
+    text = fold("\n".join(map(str, column.values)))
+    return any(label in text for label, meaning in meanings("labels").items() if meaning == "total")
 
 
 def is_bare_total_label(cell: Cell) -> bool:

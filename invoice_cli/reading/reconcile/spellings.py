@@ -14,6 +14,9 @@ coltd|sa sau|sl slu sociedadlimitada|slp|sadecv|sas sasu|sarl|eurl|sac|srl|spa|s
 gbr|ohg|bv|nv|vof|lda|ltda|eireli|ab|oy|aps"""
 _FORM_OF = {name: group.split()[0] for group in _LEGAL_FORMS.split("|") for name in group.split()}
 _LONGEST_FORM = 6  # words, as in S. A. de C. V.
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\0–—“”«»·]+")  # marks that are part of a script, as in Hindi or Thai, stay
+_APOSTROPHE = re.compile("['’´`]")
+_NEEDLESS_SPACE = re.compile(r"(?<!\d) | (?!\d)")  # Unit 1-2 is not Unit 12
 
 
 def is_legal_form(text: str) -> bool:
@@ -21,8 +24,7 @@ def is_legal_form(text: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    # Marks that are part of a script, as in Hindi or Thai, have to stay.
-    return re.findall(r"[^\s!-/:-@\[-`{-~\0–—“”«»·]+", re.sub("['’´`]", "", fold(name)).replace("&", " and "))
+    return _WORD.findall(_APOSTROPHE.sub("", fold(name)).replace("&", " and "))
 
 
 @lru_cache(maxsize=2**16)
@@ -34,8 +36,7 @@ def split_name(name: str) -> tuple[str, str | None]:
         if form := _FORM_OF.get("".join(parts[-length:])):
             parts = parts[:-length]
             break
-    # Unit 1-2 is not Unit 12.
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(parts)) or name.strip(), form
+    return _NEEDLESS_SPACE.sub("", " ".join(parts)) or name.strip(), form
 
 
 def usual_spellings(names: Iterable[str]) -> dict[str, str]:
