@@ -204,3 +204,9 @@ def test_an_ordinary_question_fits_a_local_models_context(invoice, service):
         service.script([call], "Done.")
         invoice("ask", "Well?")
         assert len(service.requests[-1].raw) < 3.1 * 4096
+
+
+@pytest.mark.parametrize(("question", "shown"), [("What is 1,200.50 less 200?", True), ("What was my profit?", False)])
+def test_arithmetic_on_made_up_amounts_is_no_answer(invoice, service, question, shown):
+    service.script([("calculate_outstanding", {"total_cents": 120050, "paid_cents": 20000, "answer_in": "en"})])
+    assert ("1,000.50" in invoice("ask", question).out) == shown

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -15,8 +15,8 @@ from invoice_cli.text import excerpt, fold
 from invoice_cli.tools import Call
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.chase import ChaseList
-from invoice_cli.tools.invoices import GetInvoice, InvoiceDetail, InvoiceList, get_invoice
-from invoice_cli.tools.results import Json
+from invoice_cli.tools.invoices import Difference, GetInvoice, InvoiceDetail, InvoiceList, get_invoice
+from invoice_cli.tools.results import Json, ToolError
 from invoice_cli.tools.selection import Scoped
 
 
@@ -42,7 +42,19 @@ class Findings:
         made = [turn for turn in self.turns if turn]
         calls = [call for turn in made for call in turn if call.ok or turn is made[-1]]
         from_books = [call for call in calls if call.tool != "calculate_outstanding"]
-        return from_books or calls
+        return from_books or [self._unless_made_up(call) for call in calls]
+
+    def _unless_made_up(self, call: Call) -> Call:
+        """Right arithmetic on a model's own numbers would still be a wrong answer."""
+        if not isinstance(call.value, Difference):
+            return call
+        total, paid = call.value.total, call.value.paid
+        typed = {re.sub(r"\D", "", number).rstrip("0") for number in re.findall(r"\d(?:[., ]?\d)*", self.question)}
+        is_typed = all(not amount or str(amount.units).rstrip("0") in typed for amount in (total, paid))
+        invoices = self.open_books().ledger.invoices
+        if is_typed or any((i.total_cents, i.paid_cents) == (total.units, paid.units) for i in invoices):
+            return call
+        return replace(call, value=ToolError("made_up", "The amounts are in neither the question nor the books."))
 
     def recall(self, calls: list[Call]) -> None:
         self.turns.append(calls)
