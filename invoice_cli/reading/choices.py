@@ -27,7 +27,7 @@ ANSWERS = {
     "tax": ("unknown",),
     "withholding": ("deduct", "deducted"),
     "unjoined": ("credit", "ignore"),
-    "scale": ("1", "1000", "100000", "1000000"),
+    "scale": ("1", "1000", "100000", "1000000", "cents"),
     "blank-names": ("above", "unknown"),
     "pages": ("complete",),
     "prefer": (),

@@ -34,7 +34,12 @@ READ = [
     ("Invoice,Client,Amount,,Paid, / ,,Net,Gross,Amount,Date / 1,A,100,120,20,2026-11-01", "outstanding=100"),
     ("client,date,total / A,2026-10-14,100", "invoiced=100"),
     ("invoice_id,invoice_code,total,paid,payment_fee,valida / 5001,INV1,100,40,2,True", "outstanding=60"),
+    # Currencies in words
+    (f"{HEAD},Paid / Sterling invoices / {A},0 / US dollar invoices / {B},0", "currency=GBP outstanding=1000; currency=USD outstanding=500"),
+    (f"[Dollar invoices] {HEAD},Paid / {A},0", "currency=$ outstanding=1000"),
     # Columns that ask nothing
+    (f"{HEAD},Paid,Notes / {A},400,400 received / {B},0,PO 44 received; received 3 Nov; try", "outstanding=1100"),
+    (f"{HEAD},Paid,Currency,Notes,Unit,Discount %,Test mode / {A},0,USD,in USD,hours,10,false", "outstanding=1000"),
     (f"{HEAD},Paid,Project,Hours,Rate,PO,Notes,Sent?,Reminder sent,Days late,Postcode / {A},0,Web,10,100,4471,\"Will pay Friday, he says\",Yes,2026-11-05,62,28001", "outstanding=1000"),
     (f"{HEAD},Paid,Job status,Commission paid,Late fee,Cost,Widgets / {A},0,Closed,100,25,300,3 / {B},0,Done,0,0,200,7", "outstanding=1500"),
     (f"{HEAD},Paid,Running balance / {A},400,600 / {B},0,1100 / A-3,Cedar,2026-11-03,,50,0,1150", "outstanding=1150"),
@@ -170,6 +175,18 @@ READ = [
 
 # Books, a flag that the doubt must offer, and the figures under it.
 ASKED = [
+    (f"{HEAD},Status,Notes / {A},Open,400 received 3 Nov", '--answer "remark:Notes/400 received 3 Nov=ignore"', "outstanding=1000"),
+    (f"{HEAD},Paid,Notes / {A},0,Received £400 by cheque", '--answer "remark:Notes/Received £400 by cheque=ignore"', "outstanding=1000"),
+    (f"{HEAD},Paid,Notes / {A},0,in USD / {B},0,", '--answer "remark:Notes/in USD=ignore"', "outstanding=1500"),
+    (f"{HEAD},Paid,Test mode / {A},0,true / {B},0,false", '--column "voided=Test mode"', "outstanding=500"),
+    (f"{HEAD},Paid,livemode / {A},0,false / {B},0,true", '--column "active=livemode"', "outstanding=500"),
+    (f"{HEAD},Paid,Environment / {A},0,sandbox / {B},0,live", '--column "ignore=Environment"', "outstanding=1500"),
+    (f"{HEAD},Paid,Unit / {A},400,cents", '--answer "scale:invoices.csv=cents"', "outstanding=6"),
+    (f"{HEAD},Paid,Unit / {A},0,cents / {B},0,each", '--column "ignore=Unit"', "outstanding=1500"),
+    ("Invoice,Customer,Amount,Discount %,Status / 1,A,100,10,Open", '--column "ignore=Discount %"', "outstanding=100"),
+    (f"{WITH_PAID} [Summary] Customer,Opening balance / Alder,40", '--answer "table:books.xlsx/Summary=ignore"', "outstanding=1100"),
+    ('[a.json] [{"number":"1","total":100,"paid":0,"flags":["void"]},{"number":"2","total":5,"paid":0,"flags":["new"]}]', '--answer "remark:flags/void=apply"', "outstanding=5"),
+    ('[a.json] {"invoices":[{"number":"1","total":100,"paid":0}],"voided":["1"]}', '--answer "table:a.json/voided=ignore"', "outstanding=100"),
     (f"{HEAD},Paid,Knocked off / {A},0,50 / {B},0,", '--column "credited=Knocked off"', "outstanding=1450"),
     (f"{HEAD},Paid,Refunded / {A},1000,200", '--column "refunded=Refunded"', "outstanding=200"),
     (f"{HEAD},Paid,Retention / {A},0,50", '--column "ignore=Retention"', "outstanding=1000"),

@@ -110,6 +110,8 @@ def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[st
             is_wrapper = isinstance(inner, dict) and (plain_name(key) in _LIST_NAMES or _is_only_lists(inner))
             if _is_records(inner) or is_wrapper or inner == []:
                 _collect(inner, key, [*around, value], lists)
+            elif _names_closed_invoices(key, inner):
+                _collect([{"invoice": number, "status": key} for number in inner], key, [], lists)
         return
     if isinstance(value, list) and value and all(isinstance(item, dict) and _is_page(item) for item in value):
         for page in value:
@@ -120,6 +122,12 @@ def _collect(value: Any, name: str, around: list[dict[str, Any]], lists: dict[st
     found.keys += keys
     found.records += _with_shared_currency(records, around)
     found.pages.append(page_of(around, records))
+
+
+def _names_closed_invoices(key: str, value: Any) -> bool:
+    """As `"voided": ["A-1"]` does, beside the list of invoices."""
+    is_plain_list = isinstance(value, list) and all(isinstance(item, str | Decimal) for item in value)
+    return is_plain_list and bool(re.match("void|cancel|deleted|paid|writtenoff", plain_name(key)))
 
 
 def _is_records(value: Any) -> bool:

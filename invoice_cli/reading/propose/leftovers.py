@@ -28,7 +28,7 @@ from invoice_cli.reading.propose.impressions import (
 )
 from invoice_cli.reading.propose.kinds import SIDES, is_debit_or_credit
 from invoice_cli.reading.propose.remarks import judge_names, judge_numbers, judge_remarks
-from invoice_cli.reading.propose.vocabulary import key, read_header
+from invoice_cli.reading.propose.vocabulary import key, meanings, phrases, read_header
 
 # Notions in a header. With one of the first two sets it bears on what is owed, unless it also has one of the third.
 _SETTLING = {"paid", "payment", "received", "balance", "deposit", "credit", "credit_note", "deduction", "withholding"}
@@ -36,6 +36,7 @@ _UNDOING = {"write_off", "refund", "void", "bounced"}
 _DESCRIBING = {"measure", "cost", "days", "id", "number", "ref", "terms", "type", "quantity", "phone", "address"}
 # Numbers under one of these are not money received or given up.
 _OF_SOMETHING_ELSE = {"topic", "period", "unit", "price", "tax", "base", "line", "billed", "supplier", "currency"}
+_OF_A_TEST_FLAG = {"measure", "method", "invoice", "payment", "customer", "company", "topic"}
 
 _LABELS = {
     "paid": "an amount paid",
@@ -108,7 +109,7 @@ def _may_hold(mapping: Mapping, column: Column) -> Fields:
     if any(isinstance(cell, Nested) for cell in column.values):
         return _as_lists(mapping, column)
     if all_cells(column, is_yes_or_no) and not ("amount" in notions(column.header) and all_cells(column, is_amount)):
-        return _as_flags(mapping, column)
+        return _as_test_flags(column) or _as_flags(mapping, column)
     if all_cells(column, is_date):
         return _as_dates(mapping, column)
     if all_cells(column, lambda cell: str(cell).isupper() and is_currency(cell)):
@@ -119,7 +120,7 @@ def _may_hold(mapping: Mapping, column: Column) -> Fields:
         return ("type",)
     if "%" in column.text or "rate" in notions(column.header):
         return _as_shares(mapping, column)
-    return _as_amounts(mapping, column) if any(map(amount_in, column.values)) else ()
+    return _as_amounts(mapping, column) if any(map(amount_in, column.values)) else _as_modes(column)
 
 
 def _in_a_customer_list(mapping: Mapping, column: Column) -> Fields:
@@ -145,6 +146,18 @@ def _may_be_payments(column: Column) -> bool:
     names = {name for items in lists for item in items if isinstance(item, dict) for name in item}
     named = set().union(*map(notions, names))
     return "amount" in named and not named & {"quantity", "unit", "price"} and bool(named & {"date", "created", "paid"})
+
+
+def _as_test_flags(column: Column) -> Fields:
+    """What a system made in test mode is owed by nobody."""
+    is_of_tests = "test" in phrases("signs", column.header) and notions(column.header) <= _OF_A_TEST_FLAG
+    return ("voided",) if is_of_tests and "yes" in map(status_word, column.values) else ()
+
+
+def _as_modes(column: Column) -> Fields:
+    if key(column.header) not in ("mode", "env", "environment"):
+        return ()
+    return _NO_FIELD if any(meanings("signs").get(key(str(cell))) == "test" for cell in column.values) else ()
 
 
 def _as_flags(mapping: Mapping, column: Column) -> Fields:
@@ -199,8 +212,21 @@ def _as_sides(column: Column) -> Fields:
 
 
 def _as_shares(mapping: Mapping, column: Column) -> Fields:
+    if "discount" in phrases("signs", column.header):
+        return _NO_FIELD if _may_be_before_discount(mapping, column) else ()
     is_share_paid = "paid" in notions(column.header) and bears_on_balance(column.header)
     return _NO_FIELD if is_share_paid and not mapping.has("paid", "balance") else ()
+
+
+def _may_be_before_discount(mapping: Mapping, rates: Column) -> bool:
+    if mapping.role != "invoices" or mapping.has("balance"):
+        return False
+    rows = zip(rates.cells, amount_rows(mapping, "total", "paid"), strict=True)
+    shares = []
+    for cell, (total, paid) in rows:
+        if rate := amount_in(str(cell).rstrip("% ")):
+            shares.append(_Share(-total * rate / 100, total, paid))
+    return bool(shares) and not _is_in_the_total(mapping, shares)
 
 
 def _as_amounts(mapping: Mapping, column: Column) -> Fields:

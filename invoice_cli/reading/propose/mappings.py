@@ -17,12 +17,14 @@ from invoice_cli.reading.propose.kinds import read_kinds
 from invoice_cli.reading.propose.leftovers import judge_leftovers
 from invoice_cli.reading.propose.line_amounts import add_line_amounts
 from invoice_cli.reading.propose.notations import settle_date_orders, settle_decimals, settle_units
+from invoice_cli.reading.propose.noted_money import judge_noted_money
 from invoice_cli.reading.propose.pages import require_all_pages
 from invoice_cli.reading.propose.payment_kinds import read_payment_kinds
 from invoice_cli.reading.propose.references import share_known
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
 from invoice_cli.reading.propose.roles import assign_roles, require_amount
 from invoice_cli.reading.propose.rows import keep_records
+from invoice_cli.reading.propose.scale import settle_unit_column
 from invoice_cli.reading.propose.statuses import read_statuses
 from invoice_cli.reading.propose.store_fields import judge_own_fields
 from invoice_cli.reading.propose.vocabulary import key
@@ -57,6 +59,8 @@ def _understand(mapping: Mapping, inquiry: Inquiry) -> None:
             judge_own_fields(mapping, inquiry)
         read_statuses(mapping, inquiry)
     settle_units(mapping, inquiry.choices.currency)
+    if mapping.layout is ORDINARY and mapping.role == "invoices":
+        judge_noted_money(mapping, inquiry)
     if mapping.has("customer"):
         named = notions(mapping.header("customer"))
         mapping.customer_has_details = bool(named & {"bill_to", "contact", "address"}) and "name" not in named
@@ -74,6 +78,7 @@ def _understand_ordinary(mapping: Mapping, inquiry: Inquiry) -> None:
     ask_about_rivals(mapping, inquiry)
     read_statuses(mapping, inquiry)
     read_payment_kinds(mapping, inquiry)
+    settle_unit_column(mapping, inquiry)
     judge_leftovers(mapping, inquiry)
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from invoice_cli.reading.doubts import answer
-from invoice_cli.reading.formats.table import Cell, Column, written_header
+from invoice_cli.reading.formats.table import Cell, Column, Nested, written_header
 from invoice_cli.reading.inquiry import Inquiry, rows_text
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import amount_in, field_amounts, notions, settled_rows, status_word
@@ -20,10 +20,11 @@ _TELLING = {
 }
 _TELLING |= {"returned": "bounced", "reversed": "void", "paid_or_void": "void"}
 _NEVER_OF_THE_INVOICE = {"measure", "cost", "deposit", "email", "phone", "address", "name", "id"}
+_ALSO_OF_OTHER_THINGS = ("paid", "partial", "draft", "credited")
 _LONGEST_CLAUSE = 50
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _NAME_BREAK = re.compile(r"[(\[]| [-–—] ")
-_SENTENCE_BREAK = re.compile(r"[;!\n]|[.,] | [-–—] ")
+SENTENCE_BREAK = re.compile(r"[;!\n]|[.,] | [-–—] ")
 
 
 class _Remark(NamedTuple):
@@ -44,12 +45,17 @@ def judge_remarks(mapping: Mapping, column: Column, inquiry: Inquiry) -> None:
     holds_notes = "notes" in named or is_method or not written_header(column.header)
     found: Remarks = {}
     for cell in column.values:
-        if not isinstance(cell, str):
-            continue
-        remark = _opening_remark(cell) or (_later_remark(cell) if holds_notes else None)
-        if remark and not (named & {"topic", "method"} and remark.meaning in ("paid", "partial", "draft", "credited")):
-            found.setdefault(remark, set()).add(cell)
+        for text in _texts_in(cell):
+            remark = _opening_remark(text) or (_later_remark(text) if holds_notes else None)
+            if remark and not (named & {"topic", "method"} and remark.meaning in _ALSO_OF_OTHER_THINGS):
+                found.setdefault(remark, set()).add(cell)
     _settle(mapping, column, found, inquiry)
+
+
+def _texts_in(cell: Cell) -> list[str]:
+    """JSON may give a list of flags or tags."""
+    items = cell.items if isinstance(cell, Nested) and isinstance(cell.items, list) else [cell]
+    return [item for item in items if isinstance(item, str)]
 
 
 def _opening_remark(text: str) -> _Remark | None:
@@ -64,7 +70,7 @@ def _later_remark(text: str) -> _Remark | None:
     """Of "Jo says this one was cancelled", but not of "Jo says it will be paid"."""
     if not _remark_words().search(fold(text)):
         return None
-    for clause in _SENTENCE_BREAK.split(text):
+    for clause in SENTENCE_BREAK.split(text):
         found = [meaning for meaning in phrases("remarks", clause) if meaning not in (None, "numeral")]
         if found and "hedge" not in found:
             return _Remark(excerpt(clause, _LONGEST_CLAUSE), str(found[0]), is_in_passing=True)
@@ -144,7 +150,7 @@ def _settle(mapping: Mapping, column: Column, found: Remarks, inquiry: Inquiry) 
         choice = inquiry.choices.answer("remark", question) or ("apply" if key(word) in chosen else None)
         rows = [row for row in could_change[meaning] if column.cells[row] in cells]
         if is_in_passing and meaning == "paid":
-            rows = [row for row in rows if not _shows_part_payment(mapping, row)]
+            rows = [row for row in rows if not shows_part_payment(mapping, row)]
         if choice == "apply":
             applied = (chosen.get(key(word), meaning),)
             mapping.words.setdefault(column.header, {}).update(dict.fromkeys(cells, applied))
@@ -173,7 +179,7 @@ def _could_change(mapping: Mapping, meaning: str) -> list[int]:
     return rows
 
 
-def _shows_part_payment(mapping: Mapping, row: int) -> bool:
+def shows_part_payment(mapping: Mapping, row: int) -> bool:
     """Which is then what a note about paying speaks of."""
     total, paid, balance = (amount_in(mapping.cell(field, row)) for field in ("total", "paid", "balance"))
     return bool(paid or (total and balance and balance < total)) or "partial" in mapping.meanings(row)

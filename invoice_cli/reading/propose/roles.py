@@ -14,7 +14,7 @@ from invoice_cli.reading.propose.impressions import field_amounts, field_notions
 from invoice_cli.reading.propose.kinds import heading_meanings
 from invoice_cli.reading.propose.references import is_laid_out_like, share_known
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role
-from invoice_cli.reading.propose.summaries import is_summary, restates
+from invoice_cli.reading.propose.summaries import has_opening_balance, is_summary, restates
 from invoice_cli.reading.propose.vocabulary import phrases, read_header
 from invoice_cli.text import excerpt
 
@@ -182,8 +182,13 @@ class _Candidate:
                 raise _Unclear("its name says that this money may not have come")
             return "payments"
         if is_summary(self.mapping, self.named, self.invoice_lists):
-            return "customers" if self._is_customer_list() else "a summary of other tables"
+            return "customers" if self._is_customer_list() else self._as_summary()
         return self._as_invoices()
+
+    def _as_summary(self) -> str:
+        if has_opening_balance(self.mapping):
+            raise _Unclear("it has an opening balance, which may be owed on top of the invoices")
+        return "a summary of other tables"
 
     def _are_amounts_given_up(self) -> bool:
         """On invoices that are listed elsewhere. Otherwise the table may hold the invoices themselves."""

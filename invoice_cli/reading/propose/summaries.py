@@ -1,12 +1,22 @@
 """Tables that only restate invoices listed elsewhere, and so cannot change a figure."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from invoice_cli.reading.fields import DATE_FIELDS
+from invoice_cli.reading.formats.table import Cell
 from invoice_cli.reading.mapping import Mapping
-from invoice_cli.reading.propose.impressions import ZERO, field_amounts, field_notions, is_amount, status_word
+from invoice_cli.reading.propose.impressions import (
+    ZERO,
+    amount_in,
+    field_amounts,
+    field_notions,
+    is_amount,
+    status_word,
+)
 from invoice_cli.reading.propose.references import share_known
 from invoice_cli.reading.propose.totals import is_total_label
+from invoice_cli.reading.propose.vocabulary import phrases
 
 _SUMMED = ("total", "paid", "balance", "base", "tax")
 
@@ -24,6 +34,20 @@ def is_summary(mapping: Mapping, named: str | None, invoice_lists: list[Mapping]
         return True
     is_box_of_totals = len(mapping.table) == 1 and all(is_amount(cell) for cell in mapping.table.row(0) if cell)
     return is_box_of_totals or (not mapping.has(*DATE_FIELDS) and _adds_up_to_them(mapping, invoice_lists))
+
+
+def has_opening_balance(mapping: Mapping) -> bool:
+    """As a column beside customers, or as a labelled row. It is owed, though no invoice has it."""
+    table = mapping.table
+    if mapping.has("customer"):
+        openings = (column for column in table.columns if "opening" in phrases("signs", column.header))
+        if any(amount_in(cell) for column in openings for cell in column.values):
+            return True
+    rows: list[Sequence[Cell]] = [table.header, *map(table.row, range(len(table)))]
+    for cells in rows:
+        if len(cells) > 1 and "opening" in phrases("signs", str(cells[0])) and amount_in(cells[1]):
+            return True
+    return False
 
 
 def restates(mapping: Mapping, invoice_lists: list[Mapping]) -> bool:

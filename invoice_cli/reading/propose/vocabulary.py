@@ -114,7 +114,16 @@ def _without_currency(text: str) -> tuple[str, str | None]:
 
 def currency_in_title(text: str) -> str | None:
     named = {word for word in re.findall(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])", text) if word in COMMON_CURRENCIES}
-    return named.pop() if len(named) == 1 else None
+    return named.pop() if len(named) == 1 else _currency_in_words(text)
+
+
+def _currency_in_words(text: str) -> str | None:
+    """Of "Dollar invoices", but not of "Dollar General"."""
+    senses = {word: meanings("headers").get(word) for word in words(text[:_LONGEST_TEXT]) if not word.isdigit()}
+    if "invoice" not in senses.values():
+        return None
+    name = "".join(word for word, sense in senses.items() if sense not in ("invoice", "filler"))
+    return meanings("currencies").get(name)
 
 
 class _Pattern(NamedTuple):
