@@ -67,7 +67,16 @@ def test_a_closed_pipe_is_no_error(file, monkeypatch, command, unbuffered):
     assert done.returncode == 0 and "rror" not in done.stderr
 
 
+@pytest.fixture
+def interruptible():
+    """A background job ignores SIGINT, and would pass that on to the processes that it starts."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @posix_only
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("command", [["ask", QUESTION], ["ask", "--batch", "-"], ["chat"]])
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_ends_it_and_deletes_what_was_stored(service, command, sent, code):
