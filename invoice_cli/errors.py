@@ -71,3 +71,10 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     close = get_close_matches(word, choices, n=1)
     return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(choices) or 'nothing'}."
+
+
+def one_of(text: str, allowed: Sequence[str]) -> str:
+    """The choice in lower case. Raises ValueError with advice."""
+    if text.lower() not in allowed:
+        raise ValueError(did_you_mean(text, allowed))
+    return text.lower()

@@ -110,3 +110,12 @@ def currency_named(text: str) -> str | None:
     if name in SHARED_CURRENCY_NAMES and len(name) <= 2:
         return name
     return name.upper() if name.isalpha() and is_currency_code(name.upper()) else None
+
+
+def is_same_currency(written: str, currency: str | None) -> bool:
+    return written == currency or currency in SHARED_CURRENCY_NAMES.get(written, ())
+
+
+def currencies_agree(one: str | None, other: str | None) -> bool:
+    """Whether they could be the same, as $ and USD could, or anything and an unknown one."""
+    return one is None or other is None or is_same_currency(one, other) or is_same_currency(other, one)

@@ -9,7 +9,7 @@ from invoice_cli.answers.scope import and_more, scope_of, write_cut
 from invoice_cli.answers.tables import Table
 from invoice_cli.answers.totals import BALANCE_NOTES, write_unknown
 from invoice_cli.tools.invoices import RANKED_BY_AMOUNT, DatedAmount, Difference, InvoiceDetail, InvoiceList
-from invoice_cli.tools.measures import STATE_FIELDS, field_for_states
+from invoice_cli.tools.measures import field_for_states, state_fields
 
 _MOST_ENTRIES = 4
 _ABOUT_BALANCES = ("due", "min_days_overdue", "max_days_overdue", "min_outstanding", "max_outstanding")
@@ -144,7 +144,7 @@ def _about_balances(result: InvoiceList) -> tuple[list[str], str, list[str]]:
 
 def _write_totals(page: Page, result: InvoiceList, measure: str) -> None:
     states = result.filters.state or []
-    fields = [measure, *(STATE_FIELDS[state] for state in states if state in STATE_FIELDS)]
+    fields = [measure, *state_fields(states)]
     if measure == "invoiced":
         fields.append("outstanding")
     if not states:  # they are among the rows, but in no other total

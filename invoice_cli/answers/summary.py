@@ -9,7 +9,7 @@ from invoice_cli.answers.totals import has_credit, leader, write_balance_notes, 
 from invoice_cli.ledger.money import Money
 from invoice_cli.tools.comparison import Change
 from invoice_cli.tools.grouping import CashRow
-from invoice_cli.tools.measures import STATE_FIELDS
+from invoice_cli.tools.measures import state_fields
 from invoice_cli.tools.summary import Summary
 from invoice_cli.tools.totals import TotalsRow
 
@@ -56,7 +56,7 @@ def _scope(page: Page, result: Summary, *, names_customer: bool = False) -> str:
 
 
 def _beside(result: Summary) -> list[str]:
-    of_states = [STATE_FIELDS[state] for state in result.filters.state or () if state in STATE_FIELDS]
+    of_states = state_fields(result.filters.state or None)
     if result.group_by == "state":
         of_states = ["invoiced", "written_off", "draft_total", "void_total", "unapplied_credit"]
     fields = [name for name in (*of_states, *_BESIDE.get(result.measure, ())) if name != result.measure]
@@ -68,12 +68,12 @@ def _beside(result: Summary) -> list[str]:
 
 def _worth_saying(result: Summary, rows: Sequence[TotalsRow | CashRow]) -> list[TotalsRow | CashRow]:
     """An unknown sum is news. A zero, or an average of nothing, is not."""
-    measure, states = result.measure, result.filters.state or ()
+    measure = result.measure
     if result.group_by in ("state", "tax_rate"):
         return list(rows)
     if measure in _AVERAGES:
         return [row for row in rows if value_in(row, measure) is not None]
-    fields = [measure, *(STATE_FIELDS[state] for state in states if state in STATE_FIELDS)]
+    fields = [measure, *state_fields(result.filters.state or None)]
     return [row for row in rows if any(value_in(row, name) or value_in(row, name) is None for name in fields)]
 
 

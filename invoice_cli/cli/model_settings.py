@@ -1,13 +1,14 @@
 """Which model to ask, and the checks that keep keys and invoices going where the user thinks they go."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from typer import Option
 
-from invoice_cli.cli.settings import Settings, number_between, one_of
-from invoice_cli.errors import UsageError
+from invoice_cli.cli.settings import Settings, number_between
+from invoice_cli.errors import UsageError, one_of
 from invoice_cli.providers.settings import MODELS_OWN_EFFORT, PROVIDERS, ModelSettings
 
 _URL_VARIABLES = ("INVOICE_CLI_BASE_URL", *(provider.url_variable for provider in PROVIDERS.values()))
@@ -41,7 +42,7 @@ def chosen_provider(settings: Settings) -> str:
 
 
 def _named_provider(settings: Settings) -> str | None:
-    return settings.get("provider", one_of(*PROVIDERS))
+    return settings.get("provider", partial(one_of, allowed=tuple(PROVIDERS)))
 
 
 def model_settings(settings: Settings) -> ModelSettings:
@@ -68,7 +69,7 @@ def model_settings(settings: Settings) -> ModelSettings:
         base_url=base_url,
         max_turns=settings.get("max_turns", number_between(int, 1, 100)) or 6,
         timeout=settings.get("timeout", number_between(float, 0.01, 3600)) or 30,
-        effort=settings.get("effort", one_of(*provider.efforts, MODELS_OWN_EFFORT)),
+        effort=settings.get("effort", partial(one_of, allowed=(*provider.efforts, MODELS_OWN_EFFORT))),
     )
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from invoice_cli.errors import UsageError, did_you_mean
+from invoice_cli.errors import UsageError
 from invoice_cli.text import decode, excerpt
 
 T = TypeVar("T")
@@ -72,15 +72,6 @@ def _read_env_file(path: Path, *, required: bool) -> dict[str, str]:
         if line.error and (name := re.search(_OUR_VARIABLE, line.original.string)):
             raise UsageError(f"{path} cannot be read at {name[0]}.", "Look for a quotation mark that is not closed.")
     return _filled({line.key: line.value for line in lines if line.key})
-
-
-def one_of(*choices: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text.lower() not in choices:
-            raise ValueError(did_you_mean(text, choices))
-        return text.lower()
-
-    return parse
 
 
 def number_between(kind: type[N], low: N, high: N) -> Callable[[str], N]:

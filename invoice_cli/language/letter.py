@@ -31,6 +31,11 @@ class Letter:
     pay_by: date
     message: str
 
+    @property
+    def total(self) -> str:
+        """One amount for each currency."""
+        return " + ".join(self.language.amount(Money(debt.to_chase, debt.currency)) for debt in self.debts)
+
 
 def tone_for(days_overdue: int) -> Tone:
     if days_overdue <= FRIENDLY_DAYS:
@@ -62,8 +67,7 @@ def _subject(letter: Letter) -> str:
 def _values(letter: Letter, letterhead: Letterhead) -> dict[str, str]:
     language, count = letter.language, sum(len(debt.overdue) for debt in letter.debts)
     customer, pay_by = one_line(letter.customer or ""), language.date(letter.pay_by)
-    total = " + ".join(language.amount(Money(debt.to_chase, debt.currency)) for debt in letter.debts)
-    details = letterhead.payment_details.strip()
+    total, details = letter.total, letterhead.payment_details.strip()
 
     def say(name: str) -> str:
         return language.phrase(f"letter.{name}", count).format(customer=customer, total=total, pay_by=pay_by)
@@ -107,6 +111,6 @@ def _lines(language: "Language", debt: Debt) -> Iterator[str]:
 def _overpayments(letter: Letter) -> Iterator[str]:
     """An overpayment is the customer's to direct, so it is mentioned and not deducted."""
     for debt in letter.debts:
-        if overpaid := sum(position.overpaid or 0 for position in debt.overpaid):
+        if overpaid := debt.overpaid_amount:
             amount = letter.language.amount(Money(overpaid, debt.currency))
             yield letter.language.phrase("letter.overpaid").format(amount=amount)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from invoice_cli.ledger.position import NOT_INVOICED, Position, days_paid_late
+from invoice_cli.ledger.totals import unapplied_credit
 
 
 @dataclass
@@ -22,7 +23,11 @@ class Debt:
 
     @property
     def unapplied_credit(self) -> int:
-        return sum(position.balance or 0 for position in self.credit_notes)
+        return unapplied_credit(self.credit_notes)
+
+    @property
+    def overpaid_amount(self) -> int:
+        return sum(position.overpaid or 0 for position in self.overpaid)
 
     @property
     def to_chase(self) -> int:

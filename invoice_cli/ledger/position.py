@@ -179,10 +179,10 @@ def has_dated_payments(invoice: Invoice) -> bool:
     return invoice.paid_cents == 0
 
 
+def has_dated_entries(invoice: Invoice) -> bool:
+    return has_dated_payments(invoice) and (not invoice.credits or all(credit.date for credit in invoice.credits))
+
+
 def has_history(invoice: Invoice) -> bool:
     """Whether the invoice's balance on a past day can be rebuilt."""
-    return invoice.status in NOT_ISSUED or (
-        invoice.issue_date is not None
-        and has_dated_payments(invoice)
-        and (not invoice.credits or all(credit.date for credit in invoice.credits))
-    )
+    return invoice.status in NOT_ISSUED or (invoice.issue_date is not None and has_dated_entries(invoice))

@@ -141,3 +141,7 @@ class Ledger:
 
     def has(self, name: str) -> bool:
         return any(value is not None for value in map(attrgetter(name), self.invoices))
+
+    def contact_of(self, customer: str | None) -> Contact:
+        """Blank where the books hold nothing."""
+        return self.contacts.get(customer or "", Contact())

@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import cache
 
 from invoice_cli.ledger.money import minor_digits
-from invoice_cli.notation import SHARED_CURRENCY_NAMES
+from invoice_cli.notation import currencies_agree
 
 # Between a deposit and the date that the books give its payment.
 USUAL_LAG = timedelta(5)
@@ -38,8 +38,4 @@ def is_less_a_fee(amount: int, expected: int) -> bool:
 @cache
 def may_be_same_currency(first: str | None, second: str | None) -> bool:
     """Either may be unknown, or a sign that several currencies share."""
-    if minor_digits(first) != minor_digits(second):
-        return False
-    if first == second or first is None or second is None:
-        return True
-    return first in SHARED_CURRENCY_NAMES.get(second, ()) or second in SHARED_CURRENCY_NAMES.get(first, ())
+    return minor_digits(first) == minor_digits(second) and currencies_agree(first, second)

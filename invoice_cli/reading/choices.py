@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from invoice_cli.errors import did_you_mean
+from invoice_cli.errors import one_of
 from invoice_cli.notation import is_currency_code
 from invoice_cli.reading.fields import CHOOSABLE_FIELDS, MEANINGS
 
@@ -57,13 +57,13 @@ class Choices:
             return self._with_column(_FIELD_ALIASES.get(name.lower(), name.lower()), value)
         if option == "status":
             meaning = re.sub("[ -]", "_", value.lower())
-            meaning = _one_of(_MEANING_ALIASES.get(meaning, meaning), MEANINGS)
+            meaning = one_of(_MEANING_ALIASES.get(meaning, meaning), MEANINGS)
             return replace(self, statuses=self.statuses | {name: meaning})
-        allowed = ANSWERS[_one_of(name.partition(":")[0], tuple(ANSWERS))]
-        return replace(self, answers=self.answers | {name: _one_of(value, allowed) if allowed else value})
+        allowed = ANSWERS[one_of(name.partition(":")[0], tuple(ANSWERS))]
+        return replace(self, answers=self.answers | {name: one_of(value, allowed) if allowed else value})
 
     def _with_column(self, name: str, header: str) -> "Choices":
-        _one_of(name, (*CHOOSABLE_FIELDS, "ignore"))
+        one_of(name, (*CHOOSABLE_FIELDS, "ignore"))
         if not header:
             return replace(self, without=(*self.without, name))
         without = tuple(other for other in self.without if other != name)
@@ -95,10 +95,4 @@ def _single(option: str, text: str) -> str | int:
         if not text.isdecimal() or int(text) > _LONGEST_TERMS:
             raise ValueError(f"Give a number of days from 0 to {_LONGEST_TERMS}.")
         return int(text)
-    return _one_of(text, _ONE_OF[option])
-
-
-def _one_of(text: str, allowed: tuple[str, ...]) -> str:
-    if text.lower() not in allowed:
-        raise ValueError(did_you_mean(text, allowed))
-    return text.lower()
+    return one_of(text, _ONE_OF[option])

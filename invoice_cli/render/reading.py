@@ -89,4 +89,4 @@ def _row(position: Position) -> list[str]:
 
 
 def _amount(units: int | None, currency: str | None) -> str:
-    return _UNKNOWN if units is None else f"{Money(units, currency).decimal():,}"
+    return _UNKNOWN if units is None else Money(units, currency).grouped()

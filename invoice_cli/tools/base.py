@@ -30,9 +30,8 @@ class Tool(Generic[Given, Result]):
 
     function: Callable[[OpenBooks, Given], Result]
     example: str
-    rarely_needed: tuple[
-        str, ...
-    ] = ()  # arguments that `ask` does not offer: a model must write out each, even as null
+    # Arguments that `ask` does not offer: a model must write out each, even as null.
+    rarely_needed: tuple[str, ...] = ()
 
     def __call__(self, books: OpenBooks, args: Given) -> Result:
         return self.function(books, args)

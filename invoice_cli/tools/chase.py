@@ -10,7 +10,6 @@ from msgspec import UNSET, UnsetType
 from invoice_cli.ledger.chasing import Debt, Habits, debts, habits_of, longest_overdue_first
 from invoice_cli.ledger.money import Money, known, ratio
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.records import Contact
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
@@ -134,14 +133,14 @@ def _totals(books: OpenBooks, owing: list[Debt]) -> list[ChaseTotals]:
 
 
 def _debtor(books: OpenBooks, debt: Debt, habits: Habits, most_invoices: int | None) -> Debtor:
-    currency, contact = debt.currency, books.ledger.contacts.get(debt.customer or "", Contact())
+    currency, contact = debt.currency, books.ledger.contact_of(debt.customer)
     return Debtor(
         customer=debt.customer,
         currency=currency,
         to_chase=Money(debt.to_chase, currency),
         overdue=Money(debt.overdue_amount, currency),
         unapplied_credit=Money(debt.unapplied_credit, currency),
-        overpaid=Money(sum(position.overpaid or 0 for position in debt.overpaid), currency),
+        overpaid=Money(debt.overpaid_amount, currency),
         days_overdue=debt.days_overdue,
         invoice_count=len(debt.overdue),
         average_days_late=ratio(habits.days_late, habits.settled_count, 1),

@@ -9,6 +9,7 @@ from invoice_cli.ledger.position import NOT_INVOICED, Position
 from invoice_cli.ledger.totals import by_currency
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
+from invoice_cli.tools.lookup import require_every_invoice
 from invoice_cli.tools.results import ToolError
 from invoice_cli.tools.selection import Selection
 from invoice_cli.tools.totals import TotalsRow
@@ -52,8 +53,7 @@ class Receivables:
 def receivables(chosen: Selection) -> Receivables:
     """For the `issued` period up to today, or else the last 365 days. Raises where the books cannot tell."""
     books, scope = chosen.books, chosen.scope
-    if books.ledger.reading.open_items_only:
-        raise ToolError("history_unavailable", "The books list only what was open on the day they were saved.")
+    require_every_invoice(books)
     asked = scope.issued.period() if scope.issued else Period()
     end = min(asked.end, chosen.as_of, books.today)
     start = asked.start if asked.start > date.min else _default_start(books, end)

@@ -9,7 +9,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from invoice_cli.ledger.interest import LateSpell, interest_on, late_spells
 from invoice_cli.ledger.money import Money, minor_digits
-from invoice_cli.ledger.position import NOT_INVOICED, Position, has_dated_payments
+from invoice_cli.ledger.position import NOT_INVOICED, Position, has_dated_entries
 from invoice_cli.tools.base import Arguments, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, plain_number, select
@@ -94,7 +94,7 @@ def _charged(books: OpenBooks, args: LateInterest) -> Selection:
         raise ToolError("invalid_arguments", "That invoice is not this customer's, or not in this currency.")
     elif chosen.positions[0].invoice.due_date is None:
         raise ToolError("not_in_file", "The books give this invoice no due date.", missing="due dates")
-    require_history(books, chosen.positions, lambda i: has_dated_payments(i) and all(c.date for c in i.credits or ()))
+    require_history(books, chosen.positions, has_dated_entries)
     return chosen
 
 

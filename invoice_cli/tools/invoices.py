@@ -11,7 +11,6 @@ from invoice_cli import limits
 from invoice_cli.ledger.money import Money, known
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.records import Entry
-from invoice_cli.ledger.totals import add_up, unapplied_credit
 from invoice_cli.notation import is_currency_code
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks, last
@@ -19,7 +18,7 @@ from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import position_named
 from invoice_cli.tools.results import Row, ToolError
 from invoice_cli.tools.selection import Scoped, Selection
-from invoice_cli.tools.totals import TotalsRow, add_cash, cash_in, totals_row
+from invoice_cli.tools.totals import TotalsRow, cash_in, totals_by_currency
 
 
 class InvoiceRow(Row, kw_only=True):
@@ -199,14 +198,10 @@ class InvoiceList(Scoped, kw_only=True):
 def list_invoices(books: OpenBooks, args: ListInvoices) -> InvoiceList:
     """Invoices and their totals."""
     chosen = select(books, args)
-    sort, totals, rankings = args.sort or "oldest_due", [], []
-    for currency, members, credit in chosen.currencies():
-        sums = add_up(members)
-        sums.unapplied_credit += unapplied_credit(credit)
-        totals.append(add_cash(totals_row(books.ledger, currency, sums), members, chosen.paid_period))
-        rankings.append(members)
+    sort = args.sort or "oldest_due"
+    rankings = [members for _, members, _ in chosen.currencies()] if sort in RANKED_BY_AMOUNT else [chosen.positions]
     shown: list[Position] = []
-    for ranking in rankings if sort in RANKED_BY_AMOUNT else [chosen.positions]:
+    for ranking in rankings:
         by_number = sorted(ranking, key=lambda position: position.invoice.invoice_number)
         shown += sorted(by_number, key=_SORT_KEYS[sort])[: books.rows(args.limit)]
     return InvoiceList(
@@ -214,7 +209,7 @@ def list_invoices(books: OpenBooks, args: ListInvoices) -> InvoiceList:
         sort=sort,
         matched=len(chosen.positions),
         truncated=len(shown) < len(chosen.positions),
-        totals=totals,
+        totals=totals_by_currency(chosen),
         invoices=[_listed(chosen, position) for position in shown],
     )
 

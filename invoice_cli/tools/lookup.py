@@ -27,9 +27,13 @@ def require(books: OpenBooks, field: str) -> None:
         raise ToolError("not_in_file", f"The books give no {missing}.{_WAYS_TO_GIVE.get(field, '')}", missing=missing)
 
 
-def require_history(books: OpenBooks, found: list[Position], is_dated: Callable[[Invoice], bool]) -> None:
+def require_every_invoice(books: OpenBooks) -> None:
     if books.ledger.reading.open_items_only:
         raise ToolError("history_unavailable", "The books list only what was open on the day they were saved.")
+
+
+def require_history(books: OpenBooks, found: list[Position], is_dated: Callable[[Invoice], bool]) -> None:
+    require_every_invoice(books)
     if undated := sorted(position.invoice.invoice_number for position in found if not is_dated(position.invoice)):
         named = undated[: search.MOST_CANDIDATES]
         message = f"This needs dates. A payment, a credit or the issue date has none on {_listed(named, len(undated))}."

@@ -32,6 +32,10 @@ def field_of(measure: str, *, has_paid_period: bool) -> str:
     return _AVERAGES.get(measure, measure)
 
 
+def state_fields(states: list[str] | None) -> list[str]:
+    return [STATE_FIELDS[state] for state in states or () if state in STATE_FIELDS]
+
+
 def field_for_states(states: list[str] | None) -> str | None:
     if not states:
         return None

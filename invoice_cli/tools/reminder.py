@@ -12,7 +12,6 @@ from invoice_cli.language.letterhead import MOST_DAYS_TO_PAY
 from invoice_cli.language.vocabulary import holds_figure
 from invoice_cli.ledger.chasing import Debt
 from invoice_cli.ledger.money import Money
-from invoice_cli.ledger.records import Contact
 from invoice_cli.tools.base import Arguments, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.chase import ChaseTotals, LateInvoice, debts_in, late_invoice
@@ -85,7 +84,7 @@ def letter_for(books: OpenBooks, found: list[Debt], args: Reminder) -> Letter:
 
 
 def language_for(books: OpenBooks, customer: str | None) -> str | None:
-    in_books = books.ledger.contacts.get(customer or "", Contact()).language
+    in_books = books.ledger.contact_of(customer).language
     return books.letterhead.language_of(customer) or language.named(in_books) or books.letterhead.language
 
 

@@ -5,7 +5,6 @@ from datetime import date
 
 from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.ledger.months import Month, latest_months
-from invoice_cli.ledger.records import Contact
 from invoice_cli.tools.aging import AgedDebt, Aging, aging
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.chase import FEW_INVOICES, ChaseList, chase_list
@@ -70,7 +69,7 @@ def customer_statement(books: OpenBooks, typed: str, since: str | None) -> Custo
         letterhead=books.letterhead,
         language=language_for(books, customer) or "en",
         customer=customer,
-        address=books.ledger.contacts.get(customer, Contact()).address,
+        address=books.ledger.contact_of(customer).address,
         account=statement(books, Statement(customer=customer, period=period)),
         open_invoices=list_invoices(books, ListInvoices(customer=customer, state=["open"])).invoices,
         at_bank=set(books.at_bank),

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.totals import Totals, add_up, unapplied_credit
+from invoice_cli.ledger.totals import Totals, unapplied_credit
 from invoice_cli.tools import dso
 from invoice_cli.tools.base import Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
@@ -18,7 +18,7 @@ from invoice_cli.tools.lookup import require
 from invoice_cli.tools.measures import COUNTED_APART, Measure, Ranking, field_for_states, field_of
 from invoice_cli.tools.results import Json, Row, ToolError
 from invoice_cli.tools.selection import Scoped, Selection, Span
-from invoice_cli.tools.totals import TotalsRow, add_cash, totals_row
+from invoice_cli.tools.totals import TotalsRow, add_cash, totals_by_currency, totals_row
 
 
 class Summarize(Filters, kw_only=True):
@@ -86,7 +86,7 @@ def summarize(books: OpenBooks, args: Summarize) -> Summary:
     if args.group_by:
         _add_groups(result, _grouping(chosen, args, args.group_by, receivables))
     else:
-        result.matched, result.totals = len(chosen.positions), _totals(chosen)
+        result.matched, result.totals = len(chosen.positions), totals_by_currency(chosen, detailed=True)
     if receivables:
         result.dso_formula, result.dso_period = dso.FORMULA, Span.of(receivables.period)
         result.dso_days = receivables.days
@@ -115,15 +115,6 @@ def _measure(args: Summarize) -> str:
 
 def _row(chosen: Selection, currency: str | None, sums: Totals, members: list[Position]) -> TotalsRow:
     return add_cash(totals_row(chosen.books.ledger, currency, sums, detailed=True), members, chosen.paid_period)
-
-
-def _totals(chosen: Selection) -> list[TotalsRow]:
-    rows = []
-    for currency, members, credit in chosen.currencies():
-        sums = add_up(members)
-        sums.unapplied_credit += unapplied_credit(credit)
-        rows.append(_row(chosen, currency, sums, members))
-    return rows
 
 
 def _receivables(chosen: Selection, args: Summarize) -> dso.Receivables | None:
@@ -183,7 +174,8 @@ def _add_comparison(result: Summary, chosen: Selection, args: Summarize) -> None
     if len(filtered) != 1:
         raise ToolError("invalid_arguments", "compare_with needs exactly one of issued, due and paid.")
     other = select(chosen.books, replace(args, **{filtered[0]: args.compare_with}), chosen.as_of)
-    result.compared_period, result.compared_totals = getattr(other.scope, filtered[0]), _totals(other)
+    result.compared_period = getattr(other.scope, filtered[0])
+    result.compared_totals = totals_by_currency(other, detailed=True)
     if args.measure == "dso":
         earlier_receivables = dso.receivables(other)
         for row in result.compared_totals:

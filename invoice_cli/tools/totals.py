@@ -9,8 +9,9 @@ from invoice_cli.ledger.money import Money, percent, ratio, rounded
 from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.records import Ledger
-from invoice_cli.ledger.totals import Totals, collected
+from invoice_cli.ledger.totals import Totals, add_up, collected, unapplied_credit
 from invoice_cli.tools.results import Row
+from invoice_cli.tools.selection import Selection
 
 Sum = Money | UnsetType | None
 Ratio = Decimal | UnsetType | None
@@ -83,6 +84,16 @@ class TotalsRow(Row, kw_only=True):
     dso: Ratio = UNSET
     dso_receivables: Sum = UNSET
     dso_invoiced: Sum = UNSET
+
+
+def totals_by_currency(chosen: Selection, *, detailed: bool = False) -> list[TotalsRow]:
+    rows = []
+    for currency, members, credit in chosen.currencies():
+        sums = add_up(members)
+        sums.unapplied_credit += unapplied_credit(credit)
+        row = totals_row(chosen.books.ledger, currency, sums, detailed=detailed)
+        rows.append(add_cash(row, members, chosen.paid_period))
+    return rows
 
 
 def totals_row(ledger: Ledger, currency: str | None, sums: Totals, *, detailed: bool = False) -> TotalsRow:

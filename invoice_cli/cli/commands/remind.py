@@ -1,7 +1,6 @@
 """`invoice remind`: a draft for each customer to chase."""
 
 import os
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +16,6 @@ from invoice_cli.language import Code
 from invoice_cli.language.letter import Letter, Tone, write_letter
 from invoice_cli.language.letterhead import MOST_DAYS_TO_PAY
 from invoice_cli.ledger.chasing import Debt
-from invoice_cli.ledger.money import Money
-from invoice_cli.ledger.records import Contact
 from invoice_cli.render import mail, screen, terminal
 from invoice_cli.render.files import write_files
 from invoice_cli.tools.books import OpenBooks
@@ -71,7 +68,7 @@ def _by_customer(found: list[Debt]) -> list[list[Debt]]:
 
 
 def _recipients(books: OpenBooks, letter: Letter) -> list[str]:
-    return mail.addresses_in(books.ledger.contacts.get(letter.customer or "", Contact()).email)
+    return mail.addresses_in(books.ledger.contact_of(letter.customer).email)
 
 
 def _drafts(books: OpenBooks, letters: list[Letter]) -> dict[str, bytes]:
@@ -92,8 +89,8 @@ def _refuse_to_overwrite(folder: Path, names: list[str]) -> None:
 def _list_drafts(books: OpenBooks, letters: list[Letter], names: list[str], folder: Path) -> None:
     rows = []
     for letter, name in zip(letters, names, strict=True):
-        amounts = " + ".join(letter.language.amount(Money(debt.to_chase, debt.currency)) for debt in letter.debts)
-        rows.append([name, letter.tone, layout.tied(amounts), ", ".join(_recipients(books, letter)) or "no address"])
+        recipients = ", ".join(_recipients(books, letter)) or "no address"
+        rows.append([name, letter.tone, layout.tied(letter.total), recipients])
     count = "1 draft" if len(rows) == 1 else f"{len(rows)} drafts"
     table = layout.table_lines(["Draft", "Tone", "Asks for", "To"], rows, [2], screen.width(), name_column=0)
     screen.show("\n".join([f"Wrote {count} in {layout.one_line(str(folder))}. Nothing was sent.", "", *table]))
@@ -106,7 +103,7 @@ def _tell_what_was_left(books: OpenBooks, found: list[Debt], letters: list[Lette
         terminal.warn("The drafts are unsigned. Set sender or signature under [letters] in invoice.toml.")
     if nameless := [p.invoice.invoice_number for debt in found if not debt.customer for p in debt.overdue]:
         terminal.warn(f"No draft for {_some(nameless)}: the books name no customer.")
-    for reason in Counter(reason for debt in found for _, reason in debt.held):
+    for reason in dict.fromkeys(reason for debt in found for _, reason in debt.held):
         numbers = [position.invoice.invoice_number for debt in found for position, why in debt.held if why == reason]
         terminal.warn(f"Held back, {_REASONS.get(reason, reason.replace('_', ' '))}: {_some(numbers)}.")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.reading.bank.entries import EXPORT_AGAIN
 from invoice_cli.reading.bank.overlap import Statement, merged
 from invoice_cli.reading.bank.settings import StatementSettings
 from invoice_cli.reading.doubts import Doubt, Doubts
@@ -58,7 +59,7 @@ def _read_file(path: Path, settings: StatementSettings) -> list[Statement]:
 def _with_sound_dates(statement: Statement) -> Statement:
     for entry in statement.entries:
         if entry.date.year not in _YEARS:
-            raise DataError(f"an entry is dated {entry.date}, which no bank has booked.", "Export it again.")
+            raise DataError(f"an entry is dated {entry.date}, which no bank has booked.", EXPORT_AGAIN)
     return statement
 
 
@@ -66,4 +67,4 @@ def _as_text(raw: bytes) -> str:
     try:
         return decode(raw)
     except ValueError:
-        raise DataError("this is not UTF-8, UTF-16 or Windows-1252 text.", "Export it again.") from None
+        raise DataError("this is not UTF-8, UTF-16 or Windows-1252 text.", EXPORT_AGAIN) from None

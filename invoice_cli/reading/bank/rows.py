@@ -22,7 +22,7 @@ from invoice_cli.reading.cells.amounts import (
     read_currency,
     try_amount,
 )
-from invoice_cli.reading.cells.dates import is_date, orders_that_fit, read_date
+from invoice_cli.reading.cells.dates import ORDER_LABELS, is_date, orders_that_fit, read_date
 from invoice_cli.reading.doubts import Choice, Doubt, Doubts, examples
 from invoice_cli.reading.formats.table import Cell, CellError, Table
 from invoice_cli.text import excerpt
@@ -32,7 +32,6 @@ Value = TypeVar("Value")
 _MOST_DOUBTS = 10
 # On a statement, a credit is money in. The books' reader takes it the other way.
 _SIDE = re.compile(r"(.*\d) ?(cr|dr|db|[cdhs])\.?", re.IGNORECASE)
-_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _SIGNS = {"in": 1, "out": -1, "neither": 0}
 
 
@@ -81,7 +80,7 @@ class RowReader:
         if given in orders:
             return given
         problem = "could be day or month first" if orders else "fit no one order of day and month"
-        choices = [Choice(_ORDERS[order], "date-order", order) for order in orders]
+        choices = [Choice(ORDER_LABELS[order], "date-order", order) for order in orders]
         self._doubts.append(Doubt(self._table.place, f"the dates {examples(shown)} {problem}", choices))
         return None
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from invoice_cli.reading.cells.amounts import is_same_currency
+from invoice_cli.notation import is_same_currency
 
 SINGLE_FIELDS = ("date", "amount", "money_in", "money_out", "direction", "currency", "payer", "kind", "status")
 FIELDS = (*SINGLE_FIELDS, "reference", "ignore")

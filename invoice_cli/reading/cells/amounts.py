@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from invoice_cli import limits
-from invoice_cli.notation import SHARED_CURRENCY_NAMES, currency_named, number_readings
+from invoice_cli.notation import currency_named, number_readings
 from invoice_cli.reading.cells import is_blank, read_text
 from invoice_cli.reading.formats.table import Cell, CellError, Number
 
@@ -122,12 +122,3 @@ def read_currency(cell: Cell) -> str | None:
     if currency := max(filter(None, named), key=len, default=None):
         return currency
     raise CellError("is not a currency, such as EUR")
-
-
-def is_same_currency(written: str, currency: str | None) -> bool:
-    return written == currency or currency in SHARED_CURRENCY_NAMES.get(written, ())
-
-
-def currencies_agree(one: str | None, other: str | None) -> bool:
-    """Whether they could be the same, as $ and USD could, or anything and an unknown one."""
-    return one is None or other is None or is_same_currency(one, other) or is_same_currency(other, one)

@@ -4,6 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from invoice_cli.ledger.periods import containing
 from invoice_cli.reading.cells import is_blank, read_text
 from invoice_cli.reading.formats.table import Cell, CellError
 from invoice_cli.text import fold
@@ -17,10 +18,8 @@ class Terms(NamedTuple):
     from_month_end: bool = False
 
     def due(self, issued: date) -> date:
-        if self.from_month_end:
-            next_month = (issued.replace(day=28) + timedelta(4)).replace(day=1)
-            issued = next_month - timedelta(1)
-        return issued + timedelta(self.days)
+        start = containing("month", issued).end if self.from_month_end else issued
+        return start + timedelta(self.days)
 
 
 def read_terms(cell: Cell, vocabulary: dict[str, str]) -> Terms | None:

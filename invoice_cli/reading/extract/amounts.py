@@ -8,9 +8,9 @@ from typing import Any
 
 from invoice_cli import limits
 from invoice_cli.ledger.money import minor_digits
-from invoice_cli.notation import SHARED_CURRENCY_NAMES
+from invoice_cli.notation import SHARED_CURRENCY_NAMES, currencies_agree
 from invoice_cli.reading.cells import is_blank
-from invoice_cli.reading.cells.amounts import currencies_agree, currency_shown, parse_amount, read_currency, to_units
+from invoice_cli.reading.cells.amounts import currency_shown, parse_amount, read_currency, to_units
 from invoice_cli.reading.doubts import column_choice
 from invoice_cli.reading.extract.columns import ColumnReader
 from invoice_cli.reading.extract.rows import UNREADABLE, Currencies

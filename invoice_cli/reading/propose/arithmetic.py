@@ -5,7 +5,7 @@ from invoice_cli.reading.formats.table import Column, Fault
 from invoice_cli.reading.inquiry import Inquiry, ignore_column
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import (
-    CENT,
+    ZERO,
     all_cells,
     amount_in,
     amount_rows,
@@ -14,6 +14,7 @@ from invoice_cli.reading.propose.impressions import (
     field_notions,
     holds_fractions,
     is_amount,
+    is_close,
     is_running_total,
     marked_paid,
 )
@@ -131,7 +132,7 @@ def _keep_only_if_it_adds_up(mapping: Mapping, field: str, sign: int) -> None:
         return
     rows = amount_rows(mapping, "total", field, "paid", "balance")
     if mapping.has("balance"):
-        adds_up = all(abs(total + sign * abs(own) - paid - left) <= CENT for total, own, paid, left in rows)
+        adds_up = all(is_close(total + sign * abs(own) - paid, left) for total, own, paid, left in rows)
     else:
         adds_up = all(total + sign * abs(own) == paid for total, own, paid, _ in rows if own)
     if not adds_up:
@@ -144,6 +145,8 @@ def _gaps_explained(mapping: Mapping) -> bool:
     if not others or not mapping.has("paid"):
         return False
     rows = amount_rows(mapping, "total", "paid", "deposit", "credited", "written_off", "balance")
-    gaps = {row: abs(total - sum(rest)) for row, (total, *rest) in enumerate(rows) if abs(total - sum(rest)) > CENT}
+    gaps = {
+        row: abs(total - sum(rest)) for row, (total, *rest) in enumerate(rows) if not is_close(total, sum(rest, ZERO))
+    }
     values = [column_amounts(mapping, column) for column in others] if gaps else []
-    return bool(gaps) and all(any(abs(abs(own[row]) - gap) <= CENT for own in values) for row, gap in gaps.items())
+    return bool(gaps) and all(any(is_close(abs(own[row]), gap) for own in values) for row, gap in gaps.items())

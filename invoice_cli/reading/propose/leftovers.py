@@ -19,6 +19,7 @@ from invoice_cli.reading.propose.impressions import (
     field_amounts,
     field_notions,
     is_amount,
+    is_close,
     is_month,
     is_running_total,
     is_yes_or_no,
@@ -242,7 +243,7 @@ def _as_amounts(mapping: Mapping, column: Column) -> Fields:
     shares = [_Share(abs(own), abs(total), paid) for own, (total, paid) in rows if own]
     if bears_on_balance(column.header):
         return () if "period" in named and _are_periods(shares) else _MONEY_FIELDS
-    if any(paid and abs(own + paid - total) <= CENT for own, total, paid in shares) and not named & {"topic", "tax"}:
+    if any(paid and is_close(own + paid, total) for own, total, paid in shares) and not named & {"topic", "tax"}:
         return _MONEY_FIELDS
     if "price_part" in named:
         return () if _is_in_the_total(mapping, shares) else ("added", "credited")

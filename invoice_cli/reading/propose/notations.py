@@ -5,7 +5,7 @@ from collections import Counter
 
 from invoice_cli.ledger.money import minor_digits
 from invoice_cli.reading.cells.amounts import MAY_BE_THOUSANDS, currency_shown, marks_shown, try_amount
-from invoice_cli.reading.cells.dates import orders_that_fit, read_date
+from invoice_cli.reading.cells.dates import ORDER_LABELS, orders_that_fit, read_date
 from invoice_cli.reading.doubts import Choice, examples
 from invoice_cli.reading.fields import AMOUNT_FIELDS, DATE_FIELDS
 from invoice_cli.reading.formats.table import Cell, CellError, Column, Number, Table
@@ -13,7 +13,6 @@ from invoice_cli.reading.inquiry import Inquiry, table_choice
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.vocabulary import currency_in_title, key, read_header
 
-_ORDER_LABELS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MARK_LABELS = {"point": "1,234.56", "comma": "1.234,56"}
 _FINER_THAN_CENTS = re.compile(r"[.,]\d{4}|(?:\d{4}|\b0)[.,]\d{3}|[.,]\d{3}[.,]\d{3}(?![.,\d])")
 
@@ -118,14 +117,14 @@ def _ask_date_order(
 ) -> None:
     place = _place_of(mapping, DATE_FIELDS, dates[0])
     if stated:
-        choices = [table_choice(_ORDER_LABELS[order], "date-order", mapping.table, order) for order in orders]
+        choices = [table_choice(ORDER_LABELS[order], "date-order", mapping.table, order) for order in orders]
         odd = [text for text in dates if not _fits([text], stated)]
         inquiry.doubt(
             _place_of(mapping, DATE_FIELDS, odd[0]), f"{examples(odd)} does not fit --date-order {stated}", *choices
         )
     elif orders:
-        problem = f"{examples(dates)} could be {' or '.join(_ORDER_LABELS[order] for order in orders)}"
-        inquiry.doubt(place, problem, *(Choice(_ORDER_LABELS[order], "date-order", order) for order in orders))
+        problem = f"{examples(dates)} could be {' or '.join(ORDER_LABELS[order] for order in orders)}"
+        inquiry.doubt(place, problem, *(Choice(ORDER_LABELS[order], "date-order", order) for order in orders))
     else:
         day_first, month_first = ([text for text in dates if not _fits([text], other)] for other in ("mdy", "dmy"))
         problem = (

@@ -4,7 +4,6 @@ from decimal import Decimal
 
 from invoice_cli.reading.mapping import Mapping
 from invoice_cli.reading.propose.impressions import (
-    CENT,
     amount_rows,
     column_amounts,
     field_amounts,
@@ -68,7 +67,7 @@ def _called_grand_total(mapping: Mapping, values: Rivals) -> list[str]:
 
 def _follows(wholes: list[Decimal], parts: list[Decimal], changes: list[Decimal]) -> bool:
     rows = zip(wholes, parts, changes, strict=True)
-    fits = [abs(whole - part - change) <= CENT for whole, part, change in rows if whole != part]
+    fits = [is_close(whole - part, change) for whole, part, change in rows if whole != part]
     return bool(fits) and all(fits)
 
 

@@ -7,6 +7,7 @@ from invoice_cli.reading.formats.table import Cell, Number
 from invoice_cli.reading.inquiry import Inquiry, ignore_column
 from invoice_cli.reading.mapping import ORDINARY, Mapping, Meanings
 from invoice_cli.reading.propose.impressions import (
+    SMALLEST_DATE_SERIAL,
     amount_in,
     amount_rows,
     field_amounts,
@@ -88,7 +89,7 @@ def _read(mapping: Mapping, field: str, cell: Cell, inquiry: Inquiry) -> Meaning
 
 def _read_flag(mapping: Mapping, field: str, cell: Cell, inquiry: Inquiry) -> Meanings | None:
     meaning, word = FLAG_FIELDS[field], chosen_meaning(cell, mapping, inquiry) or status_word(cell)
-    is_timestamp = isinstance(cell, Number) and cell.value > 20_000
+    is_timestamp = isinstance(cell, Number) and cell.value > SMALLEST_DATE_SERIAL
     if word in ("yes", "paid_or_void", meaning) or is_date(cell) or is_timestamp:
         return (meaning,)
     if word == "no" and field in OPPOSITE_FLAGS:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Invoice
-from invoice_cli.reading.cells.amounts import currencies_agree
+from invoice_cli.notation import currencies_agree
 from invoice_cli.reading.doubts import answer, examples
 from invoice_cli.reading.extract import Rows
 from invoice_cli.reading.inquiry import Inquiry, ignore_row, keep_row, row_text, table_choice

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from invoice_cli.ledger.records import Entry, Invoice
-from invoice_cli.reading.cells.amounts import currencies_agree
+from invoice_cli.notation import currencies_agree
 from invoice_cli.reading.extract import Rows, extract
 from invoice_cli.reading.formats.table import Cell, Nested, Number
 from invoice_cli.reading.inquiry import Inquiry
