@@ -31,7 +31,7 @@ def bank_options(
 def read_bank(paths: list[Path], settings: Settings, source: Source, ledger: Ledger) -> list[BankEntry]:
     from invoice_cli.reading.bank import study_statements
 
-    return study_statements(paths, source, ledger.currencies, chosen_columns(settings)).entries()
+    return study_statements(paths, source, ledger, chosen_columns(settings)).entries()
 
 
 def chosen_columns(settings: Settings) -> dict[str, str]:

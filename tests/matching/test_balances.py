@@ -3,8 +3,6 @@
 import pytest
 
 from invoice_cli.errors import DataError
-from invoice_cli.reading import Source
-from invoice_cli.reading.bank import study_statements
 from invoice_cli.reading.reading import Reading
 from tests.matching.statements import amounts
 
@@ -25,16 +23,12 @@ OPENING, CLOSING = "14,Opening balance,100", "18,Closing balance,137"
     [
         table("Amount,Balance", *RUNNING),
         table("Amount,Balance", *reversed(RUNNING)),
-        table("Kwota,Stan", *RUNNING),
+        table("Amount,Stan", *RUNNING),
+        table("Amount,Balance", RUNNING[0], RUNNING[2], RUNNING[1]),
         table("Amount,Balance", "15,Acme,50,", "15,Shop,-20,130", "17,Beta,7,137"),
-        table("Amount,Balance", "15,Acme,50,130", "15,Shop,-20,130", "17,Beta,7,137"),
         table("Amount,Balance", "15,Acme,50,150", "16,Shop,-20,130", "16,Rate change,,130", "17,Beta,7,137"),
         table("Amount,Fee,Balance", "15,Acme,50,0,150", "16,Shop,-20,1,129", "17,Beta,7,0,136"),
-        table("Amount,Balance", "14,Opening balance,,100", "15,Acme,50,150", "16,Shop,20,130", "17,Beta,7,137"),
-        table("Amount,Balance,Znak", "15,Acme,50,150,P", "16,Shop,20,130,V", "17,Beta,7,137,P"),
-        table("Amount,Znak", f"{OPENING},P", "15,Acme,50,P", "16,Shop,20,V", "17,Beta,7,P", f"{CLOSING},P"),
-        table("Amount,D/C,Balance", "15,Acme,-50,C,150", "16,Shop,20,D,130", "17,Beta,-7,C,137"),
-        table("Amount,D/C,Balance", "15,Acme,50,C,150", "16,Shop,-20,C,130", "17,Beta,7,C,137"),
+        table("Amount,Balance", "14,Opening balance,,100", *RUNNING),
         table("Debit,Credit,Balance", "15,Acme,,50,150", "16,Card,20,,170", "17,Beta,,7,163"),
         table("Wyplata,Credit,Balance", "15,Acme,,50,150", "16,Shop,20,,130", "17,Beta,,7,137"),
         table("Amount", OPENING, "15,Acme,50", "16,Shop,-20", "17,Beta,7", "18,Turnover,57", CLOSING),
@@ -79,9 +73,25 @@ def test_each_currency_has_its_own_balance(read):
             {"answers": {"signs": "reversed"}},
         ),
         (
-            table("Amount,Balance", "15,Acme,50,150", "16,Shop,20,130", "17,Beta,7,137"),
-            "row 2: .* not if this one is",
-            {"answers": {"signs:50 on 2026-10-15": "as_written"}},
+            table("Amount,D/C,Balance", "15,Acme,-50,C,150", "16,Shop,20,D,130", "17,Beta,-7,C,137"),
+            "disagree with 'D/C'",
+            {"answers": {"signs": "direction"}},
+        ),
+        (
+            table("Amount,D/C,Balance", "15,Acme,50,C,150", "16,Shop,-20,C,130", "17,Beta,7,C,137"),
+            "disagree with 'D/C'",
+            {"answers": {"signs": "as_written"}},
+        ),
+        (
+            table("Amount,Balance", "15,Acme,50,130", "15,Shop,-20,130", "17,Beta,7,137"),
+            "no row explains.*totals:statement-\\*=ignore",
+            {"answers": {"totals:statement-*": "ignore"}},
+        ),
+        (table("Kwota,Stan", *RUNNING), "amount=Kwota", {"columns": {"Kwota": "amount"}}),
+        (
+            table("Amount,Balance,Znak", "15,Acme,50,150,P", "16,Shop,20,130,V", "17,Beta,7,137,P"),
+            "'P' under 'Znak' says neither",
+            {"answers": {"bank-word:P": "in", "bank-word:V": "out"}},
         ),
         (
             table("Amount,Znak", "15,Acme,50,P", "16,Shop,20,V", "17,Beta,7,P"),
@@ -121,17 +131,51 @@ def test_what_nothing_decides_is_asked(read, content, words, said):
     [
         table("Amount,Card No.", "15,Refund,-5,1234", "16,Shop,20,1234", "17,Fuel,7,1234"),
         table("Amount", "15,PAYMENT RECEIVED - THANK YOU,-5", "16,Shop,20", "17,Fuel,7"),
+        table("Amount", "15,PAYMENT 1001,5 CR", "16,Shop,20", "17,Fuel,7"),
     ],
 )
 def test_a_cards_charges_are_not_taken_for_deposits(read, content):
-    with pytest.raises(DataError, match="looks like a card's"):
+    with pytest.raises(DataError, match="not a card's charges"):
         read(content)
     assert amounts(read(content, answers={"signs": "reversed"})) == [500, -2000, -700]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        table("Amount", "15,AIRLINE,950"),
+        table("Amount", "15,AIRLINE,950", "16,HOTEL,1200", "17,ACME,640"),
+        table("Amount,Name", "15,,950,AIRLINE", "16,,1200,HOTEL"),
+        table("Amount,Balance", "15,AIRLINE,950,1050", "16,HOTEL,1200,2250"),
+        table("Amount", "14,Wplata 1001,-800", *(f"1{day},HOTEL,{day}00" for day in range(5, 9))),
+        table("Amount", *(f"1{day},Shop,{day}.99" for day in range(1, 6))),
+    ],
+)
+def test_positive_amounts_are_deposits_only_if_something_shows_it(read, content):
+    with pytest.raises(DataError, match="not a card's charges"):
+        read(content)
+    assert sum(amounts(read(content, answers={"signs": "reversed"}))) < 0
+
+
+def test_what_shows_that_positive_amounts_are_deposits(read):
+    saved = Reading(
+        name="*", role="bank", columns={"date": ("Date",), "reference": ("Description",), "amount": ("Amount",)}
+    )
+    strangers = table("Amount", "15,Gamma,50", "16,Delta,7")
+    assert amounts(read(strangers, readings=(saved,))) == [5000, 700]
+    assert amounts(read(strangers.replace("Description", "Payer"))) == [5000, 700]
+    assert amounts(read(table("Amount", "15,FPS ACME,50", "16,inv7,7"))) == [5000, 700]
+
+
+def test_money_out_that_only_the_balances_show_is_refused(read):
+    with pytest.raises(DataError, match="some amounts are money out") as refusal:
+        read(table("Amount,Balance", "15,Acme,50,150", "16,Shop,20,130", "17,Beta,7,137"))
+    assert "=ignore" not in str(refusal.value)
+
+
 def test_a_payer_under_an_unknown_header_is_searched(read):
-    [entry] = read(table("Amount,Nadawca", "15,thanks,50,Wrenfield Tools"))
-    assert entry.reference == "thanks; Wrenfield Tools"
+    [entry] = read(table("Amount,Nadawca", "15,thanks,50,Acme Tools"))
+    assert entry.reference == "thanks; Acme Tools"
 
 
 def test_a_text_that_goes_on_in_the_next_row(read):
@@ -142,18 +186,6 @@ def test_a_text_that_goes_on_in_the_next_row(read):
 def test_no_balance_excuses_a_first_row_with_no_amount(read):
     with pytest.raises(DataError, match="row 2: it has a date but no amount"):
         read(table("Amount,Balance", "14,Gamma,,100", *RUNNING))
-
-
-def test_many_unknown_words_are_learnt_from_the_balances(read):
-    rows = (
-        "15,Acme,50,150,AA",
-        "16,Fee,20,130,POS",
-        "17,Beta,7,137,AA",
-        "18,B,1,138,BB",
-        "19,C,2,136,CC",
-        "20,D,1,135,DD",
-    )
-    assert amounts(read(table("Amount,Balance,Type", *rows))) == [*MOVES, 100, -200, -100]
 
 
 @pytest.mark.parametrize("text", ["Total Fitness Ltd", "Closing balance of our order 77 with thanks"])
@@ -171,6 +203,9 @@ def test_a_deposit_is_not_taken_for_a_total_by_its_first_words(read, text):
             table("Amount,Nr", "15,Acme,50,700001", "16,Shop,-20,700002", "17,Beta,7,700003", "31,Likutis,9000,"),
             "Likutis",
         ),
+        (table("Amount", "15,Acme,50", "16,Shop,-20", "17,Beta,7", "31,Likutis,9000"), "Likutis"),
+        (table("Amount", "14,Likutis,9000", "15,Acme,50", "16,Shop,-20", "17,Beta,7"), "Likutis"),
+        (table("Amount,Balance", "14,Likutis,100,100", *RUNNING), "Likutis"),
         (table("Amount", "15,Acme,50", "16,Shop,-20", "17,Beta,7") + "Razem,,9000\n", "Razem"),
     ],
 )
@@ -187,11 +222,10 @@ def test_a_deposit_that_looks_like_a_balance_can_be_kept(read):
 
 
 @pytest.mark.parametrize("said", [{"requires": ("Nr",)}, {"words": {"Description": {"|Likutis": ("ignore",)}}}])
-def test_a_saved_reading_leaves_rows_out(file, said):
+def test_a_saved_reading_leaves_rows_out(read, said):
     columns = {"date": ("Date",), "reference": ("Description",), "amount": ("Amount",)}
-    source = Source(readings=(Reading(name="*", role="bank", columns=columns, **said),))
-    path = file(table("Amount,Nr", "15,Acme,50,1", "31,|Likutis,9000,"), "statement.csv")
-    assert amounts(study_statements([path], source).entries()) == [5000]
+    saved = Reading(name="*", role="bank", columns=columns, **said)
+    assert amounts(read(table("Amount,Nr", "15,Acme,50,1", "31,|Likutis,9000,"), readings=(saved,))) == [5000]
 
 
 def test_a_direction_counts_even_beside_a_column_called_money_in(read):
@@ -204,11 +238,6 @@ def test_money_out_that_cannot_be_read_can_be_done_without(read):
     with pytest.raises(DataError, match="ignore=Debit"):
         read(content)
     assert amounts(read(content, columns={"Debit": "ignore"})) == [5000, 700]
-
-
-def test_many_small_sums_with_no_money_out_may_be_a_cards(read):
-    with pytest.raises(DataError, match="looks like a card's"):
-        read(table("Amount", *(f"1{day},Shop,{day}.99" for day in range(1, 6))))
 
 
 def test_a_statement_that_is_missing_between_two(read):

@@ -159,10 +159,10 @@ def test_a_notice_and_its_statement_count_once(read, details, change, is_itemise
 
 
 def test_a_notice_itemises_one_lump_sum_in_a_table(read):
-    table = "Date,Description,Amount\n2026-10-15,Batch,150\n"
+    table = "Date,Description,Credit\n2026-10-15,Batch credit,150\n"
     notice = camt(camt_entry("150", *BATCH))
     assert sorted(amounts(read(table, notice))) == [5000, 10000]
-    assert sum(amounts(read(table + "2026-10-15,Cash,150\n", notice))) == 30000
+    assert sum(amounts(read(table + "2026-10-15,Cash deposit,150\n", notice))) == 30000
 
 
 def test_an_undated_entry_takes_the_statements_date(read):

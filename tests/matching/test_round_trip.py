@@ -68,7 +68,7 @@ def test_the_round_trip(invoice, file, case):
 
 
 def test_a_table_with_no_matches_is_read_back(invoice, file):
-    statement = file("Date,Description,Amount\n2026-10-15,Interest,0.12\n", "statement.csv")
+    statement = file("Date,Description,Credit\n2026-10-15,Interest,0.12\n", "statement.csv")
     books = file(with_paid(200))
     payments = file(invoice("match", statement, "--data", books, "--csv").out, "matched.csv")
     ran = invoice("run", "get_invoice", "invoice_number=INV-101", "--json", "--data", books, "--data", payments)

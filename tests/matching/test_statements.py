@@ -6,8 +6,6 @@ from datetime import date, datetime
 import pytest
 
 from invoice_cli.errors import DataError
-from invoice_cli.reading import Source
-from invoice_cli.reading.bank import study_statements
 from tests.conftest import shared
 from tests.matching.statements import OFX_CREDIT, PLAIN, camt, camt_detail, camt_entry, mt940, ofx
 
@@ -46,7 +44,7 @@ def test_every_layout_gives_the_same_deposit(read, layout, encoding):
     assert found == (date(2026, 10, 15), 125050, "EUR", "Müller", "INV-7", False)
 
 
-def test_a_workbook(tmp_path):
+def test_a_workbook(read, tmp_path):
     from openpyxl import Workbook
 
     book = Workbook()
@@ -55,7 +53,7 @@ def test_a_workbook(tmp_path):
     for row in (["Account in GBP"], ["Date", "Details", "Amount"], [datetime(2026, 10, 3, 9), "ACME INV-7", 1250.5]):
         sheet.append(row)
     book.save(tmp_path / "statement.xlsx")
-    [entry] = study_statements([tmp_path / "statement.xlsx"], Source()).entries()
+    [entry] = read((tmp_path / "statement.xlsx").read_bytes())
     assert (entry.date, entry.amount, entry.currency) == (date(2026, 10, 3), 125050, "GBP")
 
 

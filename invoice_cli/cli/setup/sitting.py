@@ -51,8 +51,8 @@ class Sitting:
     def _read_statements(self) -> None:
         from invoice_cli.reading.bank import study_statements
 
-        files, currencies = statement_files(self.bank), self.study.ledger.currencies
-        study = self._statements = study_statements(files, self.source, currencies, self._bank_columns)
+        files, books = statement_files(self.bank), self.study.ledger
+        study = self._statements = study_statements(files, self.source, books, self._bank_columns)
         read = {table_name(view.table) for view in study.views}
         self.views = [view for view in self.views if table_name(view.table) not in read] + study.views
         self.doubts = [*self.doubts, *study.doubts]

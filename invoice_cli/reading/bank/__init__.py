@@ -8,8 +8,8 @@ from pathlib import Path
 
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.ledger.records import Ledger
 from invoice_cli.reading.bank.archives import unpacked
-from invoice_cli.reading.bank.cells import Currencies
 from invoice_cli.reading.bank.overlap import merged, note_gaps_between
 from invoice_cli.reading.bank.proof import Proof
 from invoice_cli.reading.bank.qif import qif_as_csv
@@ -57,9 +57,7 @@ class StatementStudy:
         return merged(self.statements)
 
 
-def study_statements(
-    paths: Sequence[Path], source: Source, book_currencies: Currencies = (), chosen: Mapping[str, str] | None = None
-) -> StatementStudy:
+def study_statements(paths: Sequence[Path], source: Source, books: Ledger, chosen: Mapping[str, str]) -> StatementStudy:
     """`chosen` has a field for a header."""
     inquiry = Inquiry(source.choices, source.flags)
     read: list[tuple[Statement, View]] = []
@@ -73,7 +71,7 @@ def study_statements(
                 if kind == "qif":
                     kind, raw = None, qif_as_csv(_as_text(raw, source)).encode(source.choices.encoding or "utf-8")
                 if kind is None:
-                    views += statement_views(raw, file, source, chosen or {}, inquiry)
+                    views += statement_views(raw, file, source, chosen, inquiry)
                     continue
                 whole = View(Table(file, "", [], ()), Reading(role="bank"))
                 read.append((_read_text(kind, _as_text(raw, source), whole, inquiry), whole))
@@ -81,7 +79,7 @@ def study_statements(
     find_notations(views, inquiry)
     for view in complete:
         with _naming(view.table.file):
-            read.append((Proof(view, book_currencies, inquiry).statement(), view))
+            read.append((Proof(view, books, inquiry).statement(), view))
     statements = [statement for statement, _ in read]
     if not inquiry.doubts:
         note_gaps_between(statements)

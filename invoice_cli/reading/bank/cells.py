@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from invoice_cli.notation import is_same_currency
 from invoice_cli.reading.bank.bank_words import meaning_of
-from invoice_cli.reading.bank.signs import BLANK, SIGNS
 from invoice_cli.reading.bank.statement import units
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.amounts import currency_shown, read_amount, read_currency, try_amount
@@ -24,14 +23,15 @@ from invoice_cli.reading.words import key, without_currency
 from invoice_cli.text import excerpt
 
 Value = TypeVar("Value")
-Currencies = Sequence[str | None]
+SIGNS = {"in": 1, "out": -1}
+BLANK = "(blank)"  # how an answer names an empty cell
 
 # On a statement, a credit is money in. The books' reader takes it the other way.
 _SIDE = re.compile(r"(.*\d) ?(cr|dr|db|[cdhs])\.?", re.IGNORECASE)
 
 
 class Cells:
-    def __init__(self, view: View, choices: Choices, book_currencies: Currencies) -> None:
+    def __init__(self, view: View, choices: Choices, book_currencies: Sequence[str | None]) -> None:
         self._view, self._choices, self._book_currencies = view, choices, book_currencies
         self.of = {field: view.column(field).cells for field in BANK_FIELDS if field not in ("reference", "ignore")}
         self.faults: dict[str, list[tuple[int, str]]] = defaultdict(list)  # by field: each row, and its problem
@@ -88,10 +88,13 @@ class Cells:
     def words_in(self, row: int) -> list[str]:
         return [str(cell) for cell in self._view.table.row(row) if cell and not try_amount(_without_side(cell)[0])]
 
-    def decimal_marks(self, field: str, row: int) -> list[str] | None:
-        """Those that it could have, if that is in doubt."""
-        written = try_amount(_without_side(self.of[field][row])[0])
-        return list(written.readings) if written and written.is_ambiguous else None
+    def direction(self, row: int) -> int:
+        """The sign that its word gives, or 0."""
+        return SIGNS.get(self.directions.get(self.of["direction"][row]) or "", 0)
+
+    def has_side(self, row: int) -> bool:
+        """Whether its amount ends in CR or DR, which no answer overrules."""
+        return bool(_without_side(self._amounts[0].cells[row])[1])
 
     def _stated_amount(self, cell: Cell) -> Decimal | None:
         """With one column of amounts, `n/a` is a lost figure and not an unused side."""

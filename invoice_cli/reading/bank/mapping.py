@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise, permutations
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from invoice_cli.notation import is_currency_code
 from invoice_cli.reading.bank.bank_words import field_of, has_word_for, meaning_of
-from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.amounts import try_amount
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.fields import BANK_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, Table, written_header
 from invoice_cli.reading.looks import amount_in, is_amount
+from invoice_cli.reading.propose.kinds import kind_of
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import Reading
 from invoice_cli.reading.view import View
@@ -131,24 +131,15 @@ class _Proposal:
             # What is filled just where the money in is not.
             if len(others := [column for column in numeric if _alternate(single["money_in"], column)]) == 1:
                 single.setdefault("money_out", others[0])
-            sides = [single[name].cells for name in ("money_in", "money_out") if name in single]
-            moves = Column(
-                "", [next(filter(amount_in, row), "") for row in zip(*(s[:_SAMPLE] for s in sides), strict=True)]
-            )
-            if len(balances := [column for column in numeric if _is_running_balance(moves, column)]) == 1:
-                single.setdefault("balance", balances[0])
-            return
-        if numeric and "amount" in single and single["amount"].is_empty and single["amount"] in self._unchosen:
+        elif "amount" not in single:
+            signed = [column for column in numeric if _has_negatives(column) and not written_header(column.header)]
+            if len(signed) == 1 and not any(_is_running_balance([other], signed[0]) for other in numeric):
+                single["amount"] = signed[0]
+        elif numeric and single["amount"].is_empty and single["amount"] in self._unchosen:
             del single["amount"]  # the rows do not line up with the header
-        pairs = [(single["amount"], one) for one in numeric] if "amount" in single else list(permutations(numeric, 2))
-        signed = [column for column in numeric if _has_negatives(column) and not written_header(column.header)]
-        if len(running := [pair for pair in pairs if _is_running_balance(*pair)]) == 1:
-            # One of two columns, for money in and out, moves the balance too. Which is which is asked.
-            if not any(_alternate(running[0][0], column) for column in numeric):
-                single.setdefault("amount", running[0][0])
-            single.setdefault("balance", running[0][1])
-        elif len(signed) == 1:
-            single.setdefault("amount", signed[0])
+        sides = [single[name] for name in ("amount", "money_in", "money_out") if name in single]
+        if len(balances := [one for one in numeric if one not in sides and _is_running_balance(sides, one)]) == 1:
+            single.setdefault("balance", balances[0])
 
     def _words_by_values(self) -> None:
         """A direction or a status matters too much to be missed for its header."""
@@ -199,10 +190,13 @@ def _is_number_column(column: Column) -> bool:
     return field_of(column.header)[0] == "invoice_number"
 
 
-def _is_running_balance(amounts: Column, balances: Column) -> bool:
+def _is_running_balance(sides: list[Column], balances: Column) -> bool:
     """In most rows it moves by the amount, whichever way they run."""
-    cells = zip(amounts.cells[:_SAMPLE], balances.cells, strict=False)
-    rows = [(abs(amount), balance) for a, b in cells if (amount := amount_in(a)) and (balance := amount_in(b))]
+    rows = []
+    for row, cell in enumerate(balances.cells[:_SAMPLE]):
+        amount = next(filter(None, (amount_in(side.cells[row]) for side in sides)), None)
+        if amount and (balance := amount_in(cell)):
+            rows.append((abs(amount), balance))
     steps = [abs(after - before) in (one, other) for (one, before), (other, after) in pairwise(rows)]
     return sum(steps) * 3 > len(steps) * 2 > 2
 
@@ -225,15 +219,11 @@ def _has_negatives(column: Column) -> bool:
 
 
 def _holds_dates(column: Column) -> bool:
-    """But for a footer, or a word such as Pending."""
-    are_dates = [is_date(cell) or bool(_COMPACT_DATE.fullmatch(str(cell))) for cell in column.values[:_SAMPLE]]
-    return sum(are_dates) * 2 > len(are_dates)
+    return kind_of(column) == "dates" or bool(column.values and _COMPACT_DATE.fullmatch(str(column.values[0])))
 
 
 def _holds_amounts(column: Column) -> bool:
-    """But for a footer, or the header again."""
-    are_amounts = [is_amount(cell) for cell in column.values[:_SAMPLE] if not is_blank(cell)]
-    return sum(are_amounts) * 2 > len(are_amounts) and not _holds_dates(column)
+    return kind_of(column) == "numbers" and not _holds_dates(column)
 
 
 def _holds_currencies(column: Column) -> bool:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
 
+from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.reading.bank.balances import Line
 from invoice_cli.reading.bank.bank_words import meaning_of, row_label
-from invoice_cli.reading.bank.cells import Cells
-from invoice_cli.reading.bank.signs import BLANK
+from invoice_cli.reading.bank.cells import BLANK, Cells
+from invoice_cli.reading.bank.statement import is_called_a_return, joined, units
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.choices import Choices
@@ -32,9 +33,15 @@ class Rows:
             self._note_balance(row_label(label, is_dated=False), figure)
         self._find_lines()
 
+    def entries(self) -> list[BankEntry]:
+        return [self._entry(line) for line in self.lines if line.has_arrived]
+
     def balance(self, label: str) -> Decimal | None:
         """The `opening` or `closing` one, if there is just one."""
         return min(self._balances[label]) if len(self._balances[label]) == 1 else None
+
+    def labels_its_balances(self) -> bool:
+        return any(figures for label, figures in self._balances.items() if label != "total")
 
     def name(self, row: int) -> str:
         """How an answer names a row and next month's like it."""
@@ -83,9 +90,7 @@ class Rows:
         for text in texts:
             if label := row_label(text, is_dated=is_dated):
                 figure = cells.of["balance"][row] or next(iter(cells.figures(row)), "")
-                self._note_balance(
-                    label, figure, is_overdrawn=cells.directions.get(cells.of["direction"][row]) == "out"
-                )
+                self._note_balance(label, figure, is_overdrawn=cells.direction(row) < 0)
                 return False
         return is_dated or (bool(texts) and any(has_digit(str(figure)) for figure in cells.figures(row)))
 
@@ -101,6 +106,22 @@ class Rows:
             return None
         balance, fee = cells.figure("balance", row), cells.figure("fee", row) or ZERO
         return Line(row, day, cells.currency(row), str(cells.of["account"][row]), amount, fee, balance, has_arrived)
+
+    def _entry(self, line: Line) -> BankEntry:
+        row, texts = line.row, self.texts[line.row]
+        sent, sent_currency = self._cells.sent(row, line.currency)
+        return BankEntry(
+            date=line.date,
+            amount=units(line.amount, line.currency),
+            currency=line.currency,
+            party=texts[0],
+            reference=joined(texts[1:]),
+            is_return=is_called_a_return(str(self._cells.of["kind"][row]), texts, is_money_in=line.amount > 0),
+            account=line.account,
+            bank_id=str(self._cells.of["id"][row]),
+            sent=sent,
+            sent_currency=sent_currency,
+        )
 
     def _note_balance(self, label: str | None, figure: Cell, *, is_overdrawn: bool = False) -> None:
         with suppress(CellError):
