@@ -4,17 +4,18 @@ Books often give only a sum paid, with no dates. So each deposit remembers what 
 whatever they have gained since is explained by the deposits that were waiting.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import accumulate, combinations, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from invoice_cli.ledger.position import NOT_INVOICED
 from invoice_cli.ledger.records import Entry, Invoice
 
+Thing = TypeVar("Thing")
 EARLIEST_ENTRY = timedelta(14)  # a cheque is entered before it clears
 _FEE_PERCENT = 3
 _FLAT_FEE = 5000  # in minor units, so 50 euros or 5,000 yen
@@ -45,6 +46,16 @@ def is_close(amount: int, expected: int) -> bool:
     return gap <= _FLAT_FEE and gap * 100 <= expected * _FLAT_FEE_PERCENT
 
 
+def filled(rooms: Iterable[tuple[Thing, int]], money: int) -> list[tuple[Thing, int]]:
+    """Each takes what it has room for, in turn, for as long as the money lasts."""
+    shares = []
+    for thing, room in rooms:
+        if (share := min(room, money)) > 0:
+            shares.append((thing, share))
+            money -= share
+    return shares
+
+
 def received(invoice: Invoice) -> int:
     """Before refunds, since a payment that bounced was still entered."""
     if not invoice.payments:
@@ -63,7 +74,7 @@ def count_once(invoice: Invoice, deposits: Sequence[Banked]) -> Counted | None:
     if invoice.status == "paid" or (to_pay <= 0 and own):
         held, assumed, lacking, added = list(deposits), [], [], []
     elif any(deposit.paid_before != received(invoice) for deposit in lacking):
-        added = list(_up_to(to_pay, lacking))  # the books have moved, and may hold a part of one
+        added = _up_to(to_pay, lacking)  # the books have moved, and may hold a part of one
     if invoice.paid_cents is None and invoice.status == "partial" and sum(one.amount for one in lacking) < to_pay:
         return None  # part paid by an unknown amount stays unknown, unless the bank shows all of it
     dated = _dated_by(own, [*held, *assumed])
@@ -113,11 +124,9 @@ def _adding_up(gain: int, waiting: list[Banked], booked: list[Banked]) -> Sequen
     return nearest if is_close(gain, total) else ()
 
 
-def _up_to(room: int, deposits: Sequence[Banked]) -> Iterator[Entry]:
-    for deposit in sorted(deposits, key=attrgetter("date")):
-        if room > 0:
-            yield Entry(min(deposit.amount, room), deposit.date)
-            room -= deposit.amount
+def _up_to(room: int, deposits: Sequence[Banked]) -> list[Entry]:
+    by_date = sorted((one.date, one.amount) for one in deposits)
+    return [Entry(share, day) for day, share in filled(by_date, room)]
 
 
 def _dated_by(own: tuple[Entry, ...], held: list[Banked]) -> Sequence[Entry]:
@@ -126,7 +135,7 @@ def _dated_by(own: tuple[Entry, ...], held: list[Banked]) -> Sequence[Entry]:
     if len(own) != 1 or not undated or not held:
         return own
     whole = undated[0].amount_cents
-    parts = list(_up_to(whole, held))
+    parts = _up_to(whole, held)
     rest = whole - sum(part.amount_cents for part in parts)
     if rest and not is_close(whole - rest, whole):
         return [Entry(rest), *parts]

@@ -10,7 +10,7 @@ from invoice_cli.ledger.deposits import BankEntry, identified
 from invoice_cli.ledger.records import Ledger
 from invoice_cli.matching.clues import ClueFinder, Clues
 from invoice_cli.matching.receivables import Claimed, Receivables
-from invoice_cli.matching.repeats import caution_repeats
+from invoice_cli.matching.repeats import find_repeats
 from invoice_cli.matching.results import Candidate, Match, Matches
 from invoice_cli.matching.reversals import Reversals
 from invoice_cli.matching.rounds import Rounds
@@ -36,7 +36,7 @@ def match_deposits(
     finder = ClueFinder(ledger, receivables)
     money_in = [finder.clues_in(entry) for entry in ordered if entry.amount > 0]
     payments = [clues for clues in money_in if not clues.entry.is_return]
-    caution_repeats(payments, decided)
+    repeats = find_repeats(money_in, decided)
     reversals = Reversals(payments, [entry for entry in ordered if entry.amount < 0], finder)
     waiting = [clues for clues in money_in if clues.entry.id not in decided]
     standing = [clues for clues in waiting if not clues.entry.is_return and clues not in reversals.undone]
@@ -47,7 +47,7 @@ def match_deposits(
             clues.caution = clues.caution or "It may be for an invoice that has since left the list."
     found = Rounds(standing, receivables).decide()
     matches = [found.get(clues) or _no_payment(clues, reversals.undone.get(clues)) for clues in waiting]
-    return Matches(matches, reversals.found)
+    return Matches(matches, reversals.found, repeats)
 
 
 def _no_payment(clues: Clues, reversal: BankEntry | None) -> Match:

@@ -136,19 +136,11 @@ def _nothing_open(clues: Clues) -> Proposal:
         return undecided(reason, clues.quoted + equal_balances(clues))
     first = clues.quoted[0]
     obstacle = f"It quotes {first.invoice.invoice_number}, which {_why_not_open(first, clues)}."
-    own = equal_balances(clues) or _short_by_a_fee(clues, first)
+    own = equal_balances(clues)
     issued = [receivable for receivable in own if receivable.is_issued_by(clues.entry.date)]
     if len(issued or own) == 1 and first.takes_currency_of(clues.entry):
         return paying(clues, issued or own, "Another invoice of the customer fits the amount.", obstacle)
     return undecided(obstacle, clues.quoted + own)
-
-
-def _short_by_a_fee(clues: Clues, quoted: Receivable) -> list[Receivable]:
-    """Empty where the amount is about that of the quoted invoice, which suggests paying it twice."""
-    deposit = clues.entry
-    if is_close(deposit.amount, quoted.invoice.total_cents):
-        return []
-    return [one for one in clues.owing() if is_less_a_fee(deposit.amount, one.balance)]
 
 
 def _why_not_open(receivable: Receivable, clues: Clues) -> str:

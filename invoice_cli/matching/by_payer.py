@@ -7,7 +7,7 @@ from invoice_cli.matching.invoice_numbers import Clarity, quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
 from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
 from invoice_cli.matching.recorded import larger_payments, plausible_payments, undated_sum
-from invoice_cli.matching.tolerances import USUAL_LAG, is_less_a_fee
+from invoice_cli.matching.tolerances import MOST_SEARCHED, is_less_a_fee
 
 _AGREE = "The payer and the amount agree."
 
@@ -69,13 +69,10 @@ def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> s
         return f"The books hold an equal payment on {payments[-1].receivable.invoice.invoice_number}."
     if undated_sum(clues):
         return "Invoices that the books show as paid, with no date, also add up to it."
-    equal = [
-        paid.date for one in chosen for paid in one.invoice.all_payments() if paid.amount_cents == clues.entry.amount
-    ]
-    if any(day is None or abs(day - clues.entry.date) <= USUAL_LAG for day in equal):
-        return "The books show the same amount as paid on it."
-    larger = [one for one in owing if one.balance > clues.entry.amount and one not in chosen]
-    larger += [payment.receivable for payment in larger_payments(clues)]
+    if any(len(account.open) > MOST_SEARCHED for account in clues.accounts):
+        return "The payer has too many open invoices to rule out the others."
+    larger = [one for one in owing if one.balance > clues.entry.amount]
+    larger = larger or [payment.receivable for payment in larger_payments(clues)]
     if larger:
         return f"It could also be a part of {numbers_of(larger)}."
     return _doubt_from_reference(clues, chosen)

@@ -51,40 +51,27 @@ class Numbers:
                 for receivable in self._with_digits(part, reference, payers):
                     if mention := _longest_spelling_at(index, reference, receivable):
                         found.append(mention)
-        for index in range(1, len(reference.parts)):
-            if reference.parts[index - 1].isdigit() and reference.parts[index].isdigit():
-                pair = range(index - 1, index + 1)
-                found += self._one_run_broken(reference, pair) or self._several_runs_broken(reference, pair, found)
-        found = without_overlaps(found + self._with_check_digits(reference, found))
+        found = without_overlaps(found + self._by_all_digits(reference, found))
         return [mention for mention in found if not _is_something_else(mention, reference, found)]
 
-    def _with_check_digits(self, reference: Reference, found: list[Mention]) -> list[Mention]:
-        """Tokens that are all of a number's digits and then a check on them."""
-        known = {mention.span for mention in found}
+    def _by_all_digits(self, reference: Reference, found: list[Mention]) -> list[Mention]:
+        """All of a number's digits and then a check on them, or with a break among them, as in FV 13/05/2 026."""
+        parts, sought = reference.parts, []
+        for token in reference.tokens():
+            sought += [(token, body) for body in without_check_digits(reference.squashed(token.start, token.stop))]
+        for index in range(1, len(parts)):
+            if parts[index - 1].isdigit() and parts[index].isdigit():
+                span = reference.with_tied_digits(range(index - 1, index + 1))
+                if len(digits := reference.squashed(span.start, span.stop)) >= _SHORTEST_BROKEN_NUMBER:
+                    sought.append((span, digits))
         return [
-            Mention(receivable, token, Clarity.DIGITS)
-            for token in reference.tokens()
-            for digits in without_check_digits(reference.squashed(token.start, token.stop))
+            Mention(receivable, span, Clarity.DIGITS)
+            for span, digits in dict.fromkeys(sought)
             for receivable in self._with_all_digits(digits)
-            if token not in known
+            if not any(
+                one.span == span or (one.receivable is receivable and len(one.span) >= len(span)) for one in found
+            )
         ]
-
-    def _one_run_broken(self, reference: Reference, pair: range) -> list[Mention]:
-        """A payer's dash or a bank's line break may fall inside a long number, as in 26-0444."""
-        digits = reference.squashed(pair.start, pair.stop)
-        alike = self._by_digits.get(digits, [])[:_CROWD] if len(digits) >= _SHORTEST_BROKEN_NUMBER else []
-        return [Mention(one, pair, Clarity.DIGITS) for one in alike if digits in one.number]
-
-    def _several_runs_broken(self, reference: Reference, pair: range, found: list[Mention]) -> list[Mention]:
-        """A line break may also fall inside a number of several runs, as in FV 13/05/2 026."""
-        if reference.is_tied(pair[1]):
-            return []
-        span = reference.with_tied_digits(pair)
-        digits = reference.squashed(span.start, span.stop)
-        if span == pair or len(digits) < _SHORTEST_BROKEN_NUMBER:
-            return []
-        known = {mention.receivable for mention in found if len(mention.span) >= len(span)}
-        return [Mention(one, span, Clarity.DIGITS) for one in self._with_all_digits(digits) if one not in known]
 
     def _with_all_digits(self, digits: str) -> list[Receivable]:
         alike = self._by_digits.get(digits, [])[:_CROWD]

@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from invoice_cli.ledger.catching_up import is_close
+from invoice_cli.ledger.catching_up import filled, is_close
 from invoice_cli.ledger.money import Money
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.receivables import Payment, Receivable, numbers_of
@@ -35,13 +35,9 @@ def paying(
     clues: Clues, receivables: Sequence[Receivable], signs: str, doubt: str = "", rivals: Iterable[Receivable] = ()
 ) -> Proposal:
     """Fills each balance in turn, for as long as the deposit lasts."""
-    shares, left = [], clues.entry.amount
-    for receivable in receivables:
-        share = min(left, receivable.balance)
-        if share:
-            shares.append((receivable, share))
-            doubt = doubt or _doubt_about(receivable, share, clues)
-        left -= share
+    shares = filled([(one, one.balance) for one in receivables], clues.entry.amount)
+    for receivable, share in shares:
+        doubt = doubt or _doubt_about(receivable, share, clues)
     difference = _difference(clues, sum(receivable.balance for receivable in receivables))
     doubt = clues.caution or doubt or _quotes_another_reference(clues, receivables) or _entered_elsewhere(clues)
     return Proposal(f"{signs} {difference}".strip(), shares, doubt, shortlist(rivals))

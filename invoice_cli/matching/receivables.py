@@ -1,14 +1,13 @@
 """The books as matching uses them up: balances not yet paid, and payments not yet tied to a deposit."""
 
 import datetime as dt
-from bisect import bisect_left
-from collections import Counter, defaultdict, deque
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from invoice_cli.errors import listed
-from invoice_cli.ledger.catching_up import EARLIEST_ENTRY
+from invoice_cli.ledger.catching_up import EARLIEST_ENTRY, filled
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.position import NOT_INVOICED, Position, positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
@@ -16,7 +15,6 @@ from invoice_cli.matching.combinations import adding_up_to
 from invoice_cli.matching.tolerances import EARLY_PAYMENT, MOST_SEARCHED, is_round, may_be_same_currency
 
 Claimed = Mapping[str, Sequence[Entry]]
-_NEIGHBOURS = 5
 
 
 class Receivable(Struct, eq=False, gc=False):
@@ -27,15 +25,9 @@ class Receivable(Struct, eq=False, gc=False):
     hides_payments: bool  # the books give only its balance
     allocated: int = 0
     payments: "tuple[Payment, ...]" = ()  # by date, and last what has none
-    crowd: "dict[int, list[Payment]] | None" = None  # where they are too many to search: those unclaimed, by amount
 
     def able_to_hold(self, deposit: BankEntry) -> "list[Payment]":
-        """Of a crowd, only those nearest in date, the nearest of its amount, and the undated one."""
-        payments: Iterable[Payment] = self.payments
-        if self.crowd is not None:
-            equal = _around(deposit.date, self.crowd.get(deposit.amount, []))
-            payments = dict.fromkeys([*equal, *_around(deposit.date, self.payments), self.payments[-1]])
-        return [payment for payment in payments if payment.could_hold(deposit)]
+        return [payment for payment in self.payments if payment.could_hold(deposit)]
 
     def takes_currency_of(self, deposit: BankEntry) -> bool:
         return may_be_same_currency(self.invoice.currency, deposit.currency)
@@ -65,11 +57,6 @@ class Payment(Struct, eq=False, gc=False):
     unclaimed: int
     bounced_on: dt.date | None = None
 
-    def claim(self, amount: int) -> None:
-        if self.receivable.crowd and self in (equal := self.receivable.crowd.get(self.unclaimed, [])):
-            equal.remove(self)
-        self.unclaimed -= amount
-
     def could_hold(self, deposit: BankEntry) -> bool:
         if not self.unclaimed or not self.receivable.takes_currency_of(deposit):
             return False
@@ -83,25 +70,17 @@ class Payment(Struct, eq=False, gc=False):
         return self.date is not None and abs(self.date - deposit.date) <= lag and self.could_hold(deposit)
 
 
-def _around(day: dt.date, payments: Sequence[Payment]) -> Sequence[Payment]:
-    middle = bisect_left(payments, day, key=lambda payment: payment.date or dt.date.max)
-    return payments[max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS]
-
-
 def oldest_first(receivable: Receivable) -> tuple[dt.date, str, int]:
-    invoice = receivable.invoice
+    return _age(receivable.invoice)
+
+
+def _age(invoice: Invoice) -> tuple[dt.date, str, int]:
     return invoice.issue_date or dt.date.min, invoice.invoice_number, invoice.total_cents
 
 
 def _able_to_hold(deposit: BankEntry, payments: list[Payment]) -> list[Payment]:
-    """Oldest invoice first. A list too long to search is cut, for good, to its newest."""
-    if len(payments) > MOST_SEARCHED:
-        payments[:] = sorted(payments, key=_by_invoice)[-MOST_SEARCHED:]
-    return sorted([payment for payment in payments if payment.could_hold(deposit)], key=_by_invoice)
-
-
-def _by_invoice(payment: Payment) -> tuple[dt.date, str, int]:
-    return oldest_first(payment.receivable)
+    """Oldest invoice first. Of too many to search, the newest."""
+    return [payment for payment in payments[-MOST_SEARCHED:] if payment.could_hold(deposit)]
 
 
 class AmountIndex:
@@ -160,15 +139,13 @@ class Receivables:
         self.accounts: dict[str | None, Account] = defaultdict(Account)
         self.everyone = AmountIndex()
         since = statement_start - EARLIEST_ENTRY
-        for position in positions(ledger.invoices, dt.date.max, dt.date.max):
+        for position in positions(sorted(ledger.invoices, key=_age), dt.date.max, dt.date.max):
             invoice = position.invoice
             number = ledger.identities.written_number(invoice)
-            receivable = Receivable(invoice, number, position, _balance(position), not ledger.reading.has_totals)
+            receivable = Receivable(invoice, number, position, payable(position), not ledger.reading.has_totals)
             if position.state not in NOT_INVOICED and (position.paid or position.state == "paid" or invoice.payments):
                 _add_payments(receivable, since, claimed.get(invoice.invoice_number, ()))
             self._add(receivable)
-        for account in self.accounts.values():
-            account.open.sort(key=oldest_first)
 
     def pay(self, receivable: Receivable, amount: int) -> None:
         receivable.balance -= amount
@@ -205,7 +182,8 @@ def numbers_of(receivables: Iterable[Receivable]) -> str:
     return listed([receivable.invoice.invoice_number for receivable in receivables], 3)
 
 
-def _balance(position: Position) -> int:
+def payable(position: Position) -> int:
+    """What a deposit can still pay: also what was written off, or all of it where the books track no payment."""
     if position.state in NOT_INVOICED:
         return 0
     if position.outstanding is None:
@@ -233,37 +211,22 @@ def _add_payments(receivable: Receivable, since: dt.date, claimed: Sequence[Entr
         _mark_bounces(payments, entries)
     if undated > 0:
         payments.append(Payment(receivable, None, undated))
-    if claimed:
-        _take_off(claimed, payments)
+    for claim in claimed:
+        _take_off(claim, payments)
     receivable.payments = tuple(payments)
-    if len(payments) > MOST_SEARCHED:
-        receivable.crowd = defaultdict(list)
-        for payment in payments:
-            receivable.crowd[payment.unclaimed].append(payment)
 
 
-def _take_off(claimed: Sequence[Entry], payments: list[Payment]) -> None:
-    """A day's claims go to its payments of just their amount first."""
-    exact = Counter((entry.date, entry.amount_cents) for entry in claimed)
-    for payment in payments:
-        if exact[payment.date, payment.unclaimed]:
-            exact[payment.date, payment.unclaimed] -= 1
-            payment.unclaimed = 0
-    left: Counter[dt.date | None] = Counter()
-    for day, amount in exact.elements():
-        left[day] += amount
-    for payment in payments:
-        share = min(payment.unclaimed, left[payment.date])
+def _take_off(claim: Entry, payments: list[Payment]) -> None:
+    """From that day's payments, and first from one of just its amount."""
+    same_day = [payment for payment in payments if payment.date == claim.date]
+    same_day.sort(key=lambda payment: payment.unclaimed != claim.amount_cents)
+    for payment, share in filled(((one, one.unclaimed) for one in same_day), claim.amount_cents):
         payment.unclaimed -= share
-        left[payment.date] -= share
 
 
 def _mark_bounces(payments: list[Payment], entries: tuple[Entry, ...]) -> None:
-    standing: dict[int, list[Payment]] = defaultdict(list)
-    bounces = [(entry.date, -entry.amount_cents) for entry in entries if entry.date and entry.amount_cents < 0]
-    waiting = deque(payments)
-    for day, amount in sorted(bounces):
-        while waiting and (waiting[0].date or day) <= day:
-            standing[waiting[0].unclaimed].append(waiting.popleft())
-        if standing[amount]:
-            standing[amount].pop().bounced_on = day
+    """Each undoes the latest payment of its amount."""
+    for day, amount in sorted((one.date, -one.amount_cents) for one in entries if one.date and one.amount_cents < 0):
+        equal = [one for one in payments if one.unclaimed == amount and (one.date or day) <= day and not one.bounced_on]
+        if equal:
+            equal[-1].bounced_on = day

@@ -32,19 +32,6 @@ def on_named_invoices(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     return _adding_up(clues.entry.amount, near)
 
 
-def overpaid_that_day(clues: Clues) -> Sequence[Payment]:
-    """The books closed the payer's quoted invoices on the deposit's day, and left its excess out."""
-    if not clues.quoted or clues.quotes_open_invoice():
-        return ()
-    own = filter(clues.is_payer_of, clues.quoted)
-    payments = [payment for payment in _paid_on(own, clues) if payment.date == clues.entry.date]
-    held = sum(payment.unclaimed for payment in payments)
-    if not 0 < held < clues.entry.amount:
-        return ()
-    others = [payment for payment in _entered_on(clues.entry.date, clues) if payment not in payments]
-    return payments + _adding_up(clues.entry.amount - held, others)
-
-
 def on_payers_account(clues: Clues, lag: timedelta) -> Sequence[Payment]:
     """Dated payments by the same customer: one of this amount, or one day's that add up to it."""
     deposit = clues.entry
@@ -84,13 +71,13 @@ def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
         return ()
     payments = _paid_on(clues.quoted, clues)
     held = sum(payment.unclaimed for payment in payments)
-    if (
-        payments
-        and deposit.amount > held
-        and (rest := _adding_up(deposit.amount - held, _paid_on(clues.hinted, clues)))
-    ):
+    if not payments:
+        return ()
+    if deposit.amount > held and (rest := _adding_up(deposit.amount - held, _paid_on(clues.hinted, clues))):
         return payments + rest
-    if not payments or (deposit.amount != held and equal_balances(clues)):
+    if all(one.date == deposit.date and clues.is_payer_of(one.receivable) for one in payments):
+        return payments
+    if deposit.amount != held and equal_balances(clues):
         return ()
     return payments if deposit.amount < held or is_close(deposit.amount, held) else ()
 
@@ -115,20 +102,7 @@ def by_day_and_amount(clues: Clues, everyone: AmountIndex) -> Sequence[Payment]:
     is_common = len(everyone.payments.get(clues.entry.amount, ())) >= MOST_SEARCHED
     equal = [] if is_common else everyone.payments_equal_to(clues.entry)
     near = [payment for payment in equal if payment.is_within(lag, clues.entry)]
-    found = near or _undated_on_hinted_invoices(clues)
-    return found if len(found) == 1 else ()
-
-
-def as_a_last_resort(clues: Clues) -> Sequence[Payment]:
-    """A payment that day which differs by a fee, or a sum of undated ones, where no open invoices add up to it."""
-    amount = clues.entry.amount
-    if clues.quoted or not clues.payer.is_sure:
-        return ()
-    owing = [receivable.balance for receivable in clues.owing()]
-    if adding_up_to(amount, owing):
-        return ()
-    may_be_a_part = is_round(amount) and any(balance > amount for balance in owing)
-    return _less_a_fee(clues) or (() if may_be_a_part else undated_sum(clues))
+    return near if len(near) == 1 else ()
 
 
 def open_invoices_it_fits(clues: Clues) -> list[Receivable]:
@@ -148,7 +122,8 @@ def invoices_that_may_hold(clues: Clues, proposal: Proposal) -> tuple[Invoice, .
         one for owed, share in proposal.shares for one in _paid_on([owed], clues) if may_include(one, share, clues)
     ]
     if not clues.quotes_open_invoice():
-        payments += plausible_payments(clues)[-1:] or undated_sum(clues)
+        that_day = [one for one in _entered_on(clues.entry.date, clues) if is_close(clues.entry.amount, one.unclaimed)]
+        payments += plausible_payments(clues)[-1:] or that_day[-1:] or undated_sum(clues)
     holders = [payment.receivable for payment in payments]
     holders += [owed for owed, share in proposal.shares if owed.may_have_had(share)]
     return tuple(receivable.invoice for receivable in dict.fromkeys(holders))
@@ -201,18 +176,6 @@ def _may_be_next_instalment(clues: Clues, payment: Payment, statement_start: dat
         return False  # the books have got past this deposit's day
     left = receivable.balance + receivable.allocated
     return receivable.balance > 0 and left % payment.unclaimed == 0 and receivable.is_issued_by(statement_start)
-
-
-def _undated_on_hinted_invoices(clues: Clues) -> list[Payment]:
-    deposit = clues.entry
-    if any(receivable.balance == deposit.amount for receivable in clues.hinted):
-        return []
-    return [one for one in _paid_on(clues.hinted, clues) if one.date is None and one.unclaimed == deposit.amount]
-
-
-def _less_a_fee(clues: Clues) -> list[Payment]:
-    close = [one for one in _entered_on(clues.entry.date, clues) if is_close(clues.entry.amount, one.unclaimed)]
-    return close if len(close) == 1 else []
 
 
 def _is_plausible(payment: Payment, clues: Clues) -> bool:

@@ -60,18 +60,30 @@ class Total(Struct):
     received: int = 0
     returned: int = 0  # the part of `received` that is the user's own money coming back
     reversed: int = 0
+    possible_repeats: int = 0  # no part of `received`, as each may be another deposit again
 
 
 class Matches(Struct):
     deposits: list[Match]  # by date
     reversals: list[Reversal]
+    repeats: dict[str, str] = {}  # the id of a deposit that may be another again, with that one's
+
+    def counted_once(self) -> dict[str, str]:
+        """Two that may be one are two only where the books or the log hold a payment for each."""
+        verdicts = {match.id: match.verdict for match in self.deposits}
+        pairs = [(one, other) for one, other in self.repeats.items() if one in verdicts and other in verdicts]
+        return {one: other for one, other in pairs if not verdicts[one] == verdicts[other] == "recorded"}
 
     def totals(self) -> list[Total]:
         currencies = {match.deposit.currency for match in self.deposits}
         currencies |= {reversal.entry.currency for reversal in self.reversals}
         totals = {currency: Total(currency) for currency in sorted(currencies, key=str)}
+        repeated = self.counted_once()
         for match in self.deposits:
             total = totals[match.deposit.currency]
+            if match.id in repeated:
+                total.possible_repeats += match.deposit.amount
+                continue
             total.count += 1
             total.received += match.deposit.amount
             if match.deposit.is_return:

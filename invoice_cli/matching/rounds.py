@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from invoice_cli.ledger.catching_up import filled
 from invoice_cli.ledger.money import Money
 from invoice_cli.matching import recorded
 from invoice_cli.matching.by_amount import propose_by_amount
@@ -37,14 +38,12 @@ class Rounds:
             waiting_before = len(self._waiting)
             self._record_what_the_books_hold()
             self._accept_certain()
-        self._record_each(recorded.as_a_last_resort)
         self._question_loose_records()
         self._accept_the_rest()
         return self._decided
 
     def _record_what_the_books_hold(self) -> None:
         self._record_each(partial(recorded.on_named_invoices, lag=recorded.SAME_DAY))
-        self._record_each(recorded.overpaid_that_day)
         self._record_each(partial(recorded.on_named_invoices, lag=USUAL_LAG))
         self._record_each(partial(recorded.on_payers_account, lag=recorded.SAME_DAY))
         self._record_each(partial(recorded.on_payers_account, lag=USUAL_LAG))
@@ -73,15 +72,14 @@ class Rounds:
 
     def _record(self, clues: Clues, payments: Sequence[Payment]) -> None:
         shares: Counter[Receivable] = Counter()
-        for payment in payments:
-            share = min(payment.unclaimed, clues.entry.amount - shares.total())
-            payment.claim(share)
+        for payment, share in filled([(one, one.unclaimed) for one in payments], clues.entry.amount):
+            payment.unclaimed -= share
             shares[payment.receivable] += share
         day = payments[0].date
         reason = f"The books hold this payment, dated {day}." if day else "The books show this as paid, with no date."
         if excess := clues.entry.amount - shares.total():
             reason += f" It is {Money(excess, clues.entry.currency)} more than they show."
-        allocations = tuple(_allocation(receivable, share) for receivable, share in shares.items() if share)
+        allocations = tuple(_allocation(receivable, share) for receivable, share in shares.items())
         is_near = all(payment.date and abs(payment.date - clues.entry.date) <= USUAL_LAG for payment in payments)
         if not is_near or (len(clues.payer.customers) > 1 and not clues.quoted):
             self._loosely_recorded.append(clues)
@@ -123,12 +121,8 @@ class Rounds:
     def _competition(self, clues: Clues, proposal: Proposal) -> str:
         if any(self._quotes[receivable] for receivable, _ in proposal.shares):
             return "Another deposit quotes the invoice."
-        amounts = self._amounts_from[clues.payer.customers]
-        if clues.accounts and amounts[clues.entry.amount] > 1:
+        if clues.accounts and self._amounts_from[clues.payer.customers][clues.entry.amount] > 1:
             return "The payer sent this amount more than once."
-        for receivable in clues.owing():
-            if amounts.get(receivable.balance - clues.entry.amount):
-                return f"With another deposit, it could also pay {receivable.invoice.invoice_number}."
         return ""
 
     def _accept(self, clues: Clues, proposal: Proposal, verdict: Verdict) -> None:

@@ -63,19 +63,20 @@ def _payment_row(deposit: BankEntry, allocation: Allocation) -> list[object]:
 
 def print_json(review: Review) -> None:
     matches = review.with_decided()
+    repeats = matches.counted_once()
     decisions = {key: _DECISIONS[entry.kind] for key, entry in review.decided.items()}
     terminal.write_json(
         {
             "totals": list(map(_total_json, matches.totals())),
-            "deposits": [_match_json(match) | {"decision": decisions.get(match.id)} for match in matches.deposits],
+            "deposits": [_match_json(one, decisions.get(one.id), repeats.get(one.id)) for one in matches.deposits],
             "reversals": list(map(_reversal_json, matches.reversals)),
         }
     )
 
 
 def _total_json(total: Total) -> dict[str, Any]:
-    amounts = {"received": total.received, "returned": total.returned, "reversed": total.reversed}
-    texts = {name: str(Money(units, total.currency)) for name, units in amounts.items()}
+    names = ("received", "returned", "reversed", "possible_repeats")
+    texts = {name: str(Money(getattr(total, name), total.currency)) for name in names}
     return {"currency": total.currency, "count": total.count, **texts}
 
 
@@ -89,7 +90,7 @@ def _entry_json(entry: BankEntry) -> dict[str, Any]:
     }
 
 
-def _match_json(match: Match) -> dict[str, Any]:
+def _match_json(match: Match, decision: str | None, repeated: str | None) -> dict[str, Any]:
     return {
         "id": match.id,
         **_entry_json(match.deposit),
@@ -99,6 +100,8 @@ def _match_json(match: Match) -> dict[str, Any]:
         "unallocated": str(Money(match.unallocated, match.deposit.currency)),
         "candidates": list(map(_candidate_json, match.candidates)),
         "may_be_booked_on": [invoice.invoice_number for invoice in match.may_be_booked_on],
+        "decision": decision,
+        "may_repeat": repeated,
     }
 
 
@@ -175,6 +178,9 @@ def _summary(matches: Matches, width: int) -> list[str]:
             returned = f", of which {_amount(total.returned, total.currency)} is returns" if total.returned else ""
             received = _amount(total.received, total.currency)
             lines += wrap(f"{counted(total.count, 'deposit')}, {received}{returned}.", width)
+        if total.possible_repeats:
+            repeats = _amount(total.possible_repeats, total.currency)
+            lines += wrap(f"Not counted: {repeats} that may be in two downloads under different words.", width)
     return lines
 
 

@@ -184,8 +184,20 @@ def test_a_deposit_entered_on_another_invoice_is_not_counted_again():
 
 def test_a_round_part_payment_is_not_taken_for_a_sum_of_old_ones():
     paid = [bill("INV-1", 600, paid=600), bill("INV-2", 250, paid=250)]
-    assert verdict(paid, deposit(850, "ACME")) == "recorded INV-2=250 INV-1=600"
+    [match] = matched(paid, deposit(850, "ACME")).deposits
+    assert (match.verdict, match.may_be_booked_on) == ("unmatched", (paid[1], paid[0]))
     assert verdict([*paid, bill("INV-3", 1700)], deposit(850, "ACME")) == "likely INV-3=850"
+
+
+def test_a_payment_that_day_less_a_fee_is_asked_about():
+    books = [bill("INV-1", 1000, payments=[("10-15", 1000)])]
+    [match] = matched(books, deposit(985, "ACME")).deposits
+    assert (match.verdict, match.may_be_booked_on) == ("unmatched", tuple(books))
+
+
+def test_among_too_many_invoices_to_search_an_amount_is_not_certain():
+    books = [bill(f"INV-{index}", 1000 + index) for index in range(300)]
+    assert verdict(books, deposit(1007, "ACME")) == "likely INV-7=1007"
 
 
 def test_a_sum_of_undated_payments_is_another_reading():
