@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
+from typing import NamedTuple
 
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import Failure, UsageError, listed
@@ -21,39 +22,54 @@ _MOST_CANDIDATES = 6
 _Options = dict[str, tuple[str, Callable[[], list[LogEntry]]]]  # by the key to press: its label, and its decisions
 
 
+class _Order(NamedTuple):
+    option: str
+    deposit_id: str
+    numbers: str | None  # as they were typed
+
+
 def decide_as_told(workspace: Workspace, told: list[tuple[str, str]]) -> list[LogEntry]:
-    """Each is an option with its value. All are kept or none, each in the light of those before it."""
-    kept: list[LogEntry] = []
-    if told and not workspace.has_log:
-        for option, text in told:
-            _decision(workspace, option, text)  # so that a slip makes no log
-    with workspace.log.writing() if told else nullcontext():
-        for option, text in told:
-            review, decision = _decision(workspace, option, text)
-            kept += Decisions(review).keep([decision])
-    return kept
+    """Each is an option with its value. All are kept or none, each in the light of those before it.
+
+    Each takes the place of any earlier decision on its deposit.
+    """
+    orders = [_order(option, text) for option, text in told]
+
+    def reviewed(start: int) -> Decisions:
+        return Decisions(workspace.review(anew=[one.deposit_id for one in orders[start:] if one.option != "checked"]))
+
+    rounds = [reviewed(0)] if orders and not workspace.has_log else []
+    for order in orders if rounds else ():
+        _decision(rounds[0], order)  # so that a slip makes no log
+    with workspace.log.writing() if orders else nullcontext():
+        for index, order in enumerate(orders):
+            if not rounds or not rounds[-1].still_hold_for(order.deposit_id):
+                rounds.append(reviewed(index))
+            rounds[-1].keep([_decision(rounds[-1], order)])
+    return [entry for decisions in rounds for entry in decisions.kept]
 
 
-def _decision(workspace: Workspace, option: str, text: str) -> tuple[Review, LogEntry]:
-    """It takes the place of any earlier one on that deposit."""
+def _order(option: str, text: str) -> _Order:
     typed, equals, numbers = text.partition("=") if option in ("accept", "booked") else (text, "", "")
-    deposit_id = typed.strip().lower()
-    review = workspace.review(anew=[] if option == "checked" else [deposit_id])
-    match = next((match for match in review.matches.deposits if match.id == deposit_id), None)
-    if option == "checked" and deposit_id in review.decisions:
-        return review, Decisions(review).as_checked(deposit_id)
+    return _Order(option, typed.strip().lower(), numbers if equals else None)
+
+
+def _decision(decisions: Decisions, order: _Order) -> LogEntry:
+    option, deposit_id, numbers = order
+    match = decisions.match_with(deposit_id)
+    if option == "checked" and deposit_id in decisions.review.decisions:
+        return decisions.as_checked(deposit_id)
     if option == "checked" or match is None:
         what = "kept deposit" if option == "checked" else "deposit"
         raise UsageError(
             f"No {what} has the id {excerpt(deposit_id)!r}.", "`invoice match` and `invoice log` show the ids."
         )
-    decisions = Decisions(review)
-    invoices = _invoices(review, numbers) if equals else []
+    invoices = [] if numbers is None else _invoices(decisions.review, numbers)
     if option == "reject":
-        return review, decisions.as_rejected(match)
+        return decisions.as_rejected(match)
     if option == "booked":
-        return review, decisions.as_booked(match, invoices or match.may_be_booked_on)
-    return review, decisions.as_paying(match, invoices) if invoices else decisions.as_proposed(match)
+        return decisions.as_booked(match, invoices or match.may_be_booked_on)
+    return decisions.as_paying(match, invoices) if invoices else decisions.as_proposed(match)
 
 
 def _invoices(review: Review, numbers: str) -> list[Invoice]:
@@ -68,30 +84,44 @@ def keep_the_sure(workspace: Workspace, kept: list[LogEntry]) -> Review:
     review = workspace.review()
     for propose in (Decisions.reversals, Decisions.sure):
         decisions = Decisions(review)
-        if more := decisions.keep(propose(decisions)):
-            kept += more
+        decisions.keep(propose(decisions))
+        if decisions.kept:
+            kept += decisions.kept
             review = workspace.review()
     return review
 
 
 def ask_about_each(workspace: Workspace, review: Review, kept: list[LogEntry]) -> Review:
-    """Each answer is kept at once, and may make other deposits certain."""
-    asked: set[str] = set()
-    while waiting := [match for match in review.open if match.id not in asked]:
-        match = min(waiting, key=lambda one: not one.customers)  # first those that stop a letter
-        asked.add(match.id)
-        decisions = _ask(review, match, waiting)
-        if decisions is None:
+    """Each answer is kept at once. It may make other deposits certain, so those of its customer are matched again."""
+    asked: set[str | None] = set()
+    has_stopped = False
+    while True:
+        decisions = Decisions(review)
+        has_stopped = has_stopped or not _ask_in_turn(decisions, asked)
+        if not decisions.kept:
+            return review
+        kept += decisions.kept
+        review = keep_the_sure(workspace, kept)
+
+
+def _ask_in_turn(decisions: Decisions, asked: set[str | None]) -> bool:
+    """Until only deposits that need matching again are next. False once the user stops."""
+    while waiting := [match for match in decisions.review.open if match.id not in asked]:
+        first = [match for match in waiting if match.customers] or waiting  # those that stop a letter
+        match = next((match for match in first if decisions.still_hold_for(match.id)), None)
+        if match is None:
             break
-        if decisions:
-            kept += Decisions(review).keep(decisions)
-            review = keep_the_sure(workspace, kept)
-    return review
+        answers = _ask(decisions, match, waiting)
+        if answers is None:
+            return False
+        asked.update([match.id, *(answer.token for answer in answers)])
+        decisions.keep(answers)
+    return True
 
 
-def _ask(review: Review, match: Match, waiting: list[Match]) -> list[LogEntry] | None:
+def _ask(decisions: Decisions, match: Match, waiting: list[Match]) -> list[LogEntry] | None:
     """None once the user stops."""
-    options = _options(review, match, waiting)
+    options = _options(decisions, match, waiting)
     render.print_question(match, {key: label for key, (label, _) in options.items()}, len(waiting))
     while True:
         reply = terminal.reply_to("Choose, type its invoices, or press Enter to leave it (q stops): ")
@@ -100,18 +130,17 @@ def _ask(review: Review, match: Match, waiting: list[Match]) -> list[LogEntry] |
         try:
             if reply.lower() in options:
                 return options[reply.lower()][1]()
-            return [Decisions(review).as_paying(match, _invoices(review, reply))] if reply else []
+            return [decisions.as_paying(match, _invoices(decisions.review, reply))] if reply else []
         except Failure as slip:
             terminal.write(slip.cause)
 
 
-def _options(review: Review, match: Match, waiting: list[Match]) -> _Options:
+def _options(decisions: Decisions, match: Match, waiting: list[Match]) -> _Options:
     """Their keys are letters, since an invoice may be numbered 1."""
 
     def one(decide: Callable[..., LogEntry], *given: object) -> Callable[[], list[LogEntry]]:
         return lambda: [decide(match, *given)]
 
-    decisions = Decisions(review)
     options: _Options = {}
     proposed = [] if match.verdict == "recorded" else [share.invoice.invoice_number for share in match.allocations]
     if proposed:

@@ -93,7 +93,7 @@ class Workspace:
         """What the books themselves say."""
         return self._as_written()[0]
 
-    def review(self, anew: Collection[str] = ()) -> "Review":
+    def review(self, anew: Collection[str] = (), recall: "Recall | None" = None) -> "Review":
         """The statements against the books and the log, as they stand now."""
         from invoice_cli.cli.bank import read_bank
         from invoice_cli.log.review import Review
@@ -102,7 +102,8 @@ class Workspace:
         size = sum(file.stat().st_size for file in files if os.path.lexists(file) and file.is_file())
         with terminal.spinner("Matching the bank's deposits", shown=self.source.is_slow or size > _SLOW_BYTES):
             read = partial(read_bank, files, self.settings, self.source, ledger)
-            return Review(self._deposits.get((self.source, _stamp(files)), read), ledger, self.log, self.today(), anew)
+            entries = self._deposits.get((self.source, _stamp(files)), read)
+            return Review(entries, ledger, self.log, self.today(), anew, recall)
 
     def _statement_files(self) -> list[Path]:
         return self._named_statements or statement_files(self.source.bank)
@@ -120,7 +121,7 @@ class Workspace:
     def _history(self, recall: "Recall | None") -> History:
         history, last_day = recall.history() if recall else History(), None
         if self._statement_files():
-            review = self.review()
+            review = self.review(recall=recall)
             review.add_to(history)
             last_day = review.last_day
         if self.has_bank and not self._named_statements and self.today() - (last_day or date.min) > _STALE_STATEMENT:

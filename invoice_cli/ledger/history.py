@@ -9,7 +9,7 @@ from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.records import Entry, Invoice
 
 Tone = Literal["friendly", "firm", "final", "before_action"]
-Trouble = Literal["bounced", "still_in_books", "voided", "entered_elsewhere", "in_larger_sum"]
+Trouble = Literal["bounced", "still_in_books", "voided", "deleted", "entered_elsewhere", "in_larger_sum"]
 
 
 class Sent(NamedTuple):

@@ -268,5 +268,9 @@ def _likeness(key: _InvoiceKey, other: _InvoiceKey, *, is_alone: bool) -> int:
     return 2 + 4 * (same_day + same_total) + 2 * (key.customer == other.customer) + (key.is_void == other.is_void)
 
 
+def issue_date_in(invoice_key: str) -> dt.date | None:
+    return msgspec.json.decode(invoice_key, type=_InvoiceKey).issue_date
+
+
 def _encoded(key: Struct) -> str:
     return msgspec.json.encode(key).decode()

@@ -1,7 +1,7 @@
 """Decisions on deposits, as entries."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import nullcontext
 from datetime import date
 from functools import cached_property
@@ -10,11 +10,12 @@ from heapq import nsmallest
 from msgspec.structs import replace
 
 from invoice_cli.errors import UsageError
-from invoice_cli.ledger.catching_up import received
+from invoice_cli.ledger.catching_up import filled, received
 from invoice_cli.ledger.position import NOT_INVOICED, positions
 from invoice_cli.ledger.records import Invoice
-from invoice_cli.log.entries import DECISIONS, Deposit, Kind, LogEntry, Subject, entry_on, subject
+from invoice_cli.log.entries import DECISIONS, Deposit, Kind, LogEntry, Subject, entry_on, invoices_in, subject
 from invoice_cli.log.review import Review, Share, excess_of, is_open
+from invoice_cli.matching.receivables import payable
 from invoice_cli.matching.results import Match
 from invoice_cli.notation import currencies_agree
 
@@ -22,14 +23,28 @@ _MOST_RIVALS = 8
 
 
 class Decisions:
-    """They hold for the review that they were made on. Once one is kept, the next needs a new review."""
+    """Made on one review. Once one is kept, what the review proposes for that customer may be out of date."""
 
     def __init__(self, review: Review) -> None:
-        self._review, self._books, self._log = review, review.books, review.log
+        self.review, self._books, self._log = review, review.books, review.log
+        self.kept: list[LogEntry] = []
+        self._matches = {match.id: match for match in review.matches.deposits}
+        self._touched: set[str | None] = set()  # the customers and the deposits of what was kept
+        self._paid_since: Counter[str] = Counter()  # by invoice number
+
+    def match_with(self, deposit_id: str) -> Match | None:
+        return self._matches.get(deposit_id)
+
+    def still_hold_for(self, deposit_id: str) -> bool:
+        match = self.match_with(deposit_id)
+        if not self.kept or match is None:
+            return not self.kept
+        offered = [one.invoice for one in match.allocations] + [one.invoice for one in match.candidates]
+        return self._touched.isdisjoint([deposit_id, *match.customers, *(invoice.customer for invoice in offered)])
 
     def sure(self) -> list[LogEntry]:
         """Certain matches, and deposits that the books plainly hold, which date their payments."""
-        plain = [m for m in self._review.matches.deposits if m.verdict in ("certain", "recorded") and not is_open(m)]
+        plain = [m for m in self.review.matches.deposits if m.verdict in ("certain", "recorded") and not is_open(m)]
         return [self.as_proposed(match) for match in plain if match.allocations]
 
     def as_proposed(self, match: Match) -> LogEntry:
@@ -50,9 +65,9 @@ class Decisions:
         if not all(currencies_agree(invoice.currency, deposit.currency) for invoice in invoices):
             return self._payment(match, [share for share in balances if share[1]], [])
         paid = [(invoice, invoice.paid_cents or 0) for invoice, balance in balances if not balance]
-        booked = _filled(paid, deposit.amount)
+        booked = filled(paid, deposit.amount)
         left = deposit.amount - sum(amount for _, amount in booked)
-        new = _filled(balances, left)
+        new = filled(balances, left)
         if new:
             new[-1] = (new[-1][0], new[-1][1] + left - sum(amount for _, amount in new))
         return self._payment(match, new, booked)
@@ -60,7 +75,7 @@ class Decisions:
     def as_booked(self, match: Match, invoices: Sequence[Invoice]) -> LogEntry:
         """The books already hold it, so it adds nothing but a date."""
         amount, shows_paid = match.deposit.amount, self._books.reading.has_totals
-        shares = _filled([(one, (one.paid_cents or 0) if shows_paid else amount) for one in invoices], amount)
+        shares = filled([(one, (one.paid_cents or 0) if shows_paid else amount) for one in invoices], amount)
         if not shares:
             named = ", ".join(invoice.invoice_number for invoice in invoices)
             cause = f"The books show no payment on {named}." if named else f"No payment is proposed for {match.id}."
@@ -72,34 +87,38 @@ class Decisions:
 
     def as_checked(self, deposit_id: str) -> LogEntry:
         """Only for what is queried now: another trouble may come later."""
-        troubles = tuple(one.trouble for one in self._review.recall.conflicts() if one.deposit.id == deposit_id)
-        decision = self._review.decisions[deposit_id]
-        return replace(decision, kind="checked", date=self._review.today, rivals=(), troubles=troubles)
+        troubles = tuple(one.trouble for one in self.review.recall.conflicts() if one.deposit.id == deposit_id)
+        decision = self.review.decisions[deposit_id]
+        return replace(decision, kind="checked", date=self.review.today, rivals=(), troubles=troubles)
 
     def reversals(self) -> list[LogEntry]:
         """With these, the kept deposits that have bounced stop counting."""
-        return [self._review.kept.as_reversed(payment, self._review.today) for payment in self._review.bounced]
+        return [self.review.kept.as_reversed(payment, self.review.today) for payment in self.review.bounced]
 
-    def keep(self, decisions: Iterable[LogEntry]) -> list[LogEntry]:
-        """Returns those kept: not one on a deposit that another command has decided meanwhile."""
-        decisions, kept = list(decisions), []
+    def keep(self, decisions: list[LogEntry]) -> None:
+        """But not one on a deposit that another command has decided meanwhile."""
         with self._log.writing() if decisions else nullcontext():
             for entry in decisions:
                 token = entry.token or ""
-                earlier = self._review.decisions.get(token) or self._review.set_aside.get(token)
+                earlier = self.review.decisions.get(token) or self.review.set_aside.get(token)
                 latest = [one.id for one in self._log.with_token(token) if one.kind in DECISIONS][-1:]
                 if latest == ([earlier.id] if earlier else []):
                     self._log.record(entry, ends=[earlier] if earlier and entry.kind != "checked" else [])
-                    kept.append(entry)
-        return kept
+                    self._note_kept(entry, token)
+
+    def _note_kept(self, entry: LogEntry, deposit_id: str) -> None:
+        self.kept.append(entry)
+        match = self.match_with(deposit_id)
+        self._touched.update([deposit_id, *(match.customers if match else ())])
+        for share, invoice in invoices_in(entry, self._books):
+            self._touched.add(invoice.customer)
+            self._paid_since[invoice.invoice_number] += 0 if share.paid_before is None else share.amount
 
     def _balance(self, invoice: Invoice) -> int:
-        [position] = positions([self._review.ledger.by_number[invoice.invoice_number]], date.max, date.max)
+        [position] = positions([self.review.ledger.by_number[invoice.invoice_number]], date.max, date.max)
         if position.state in NOT_INVOICED:
             raise UsageError(f"{invoice.invoice_number} is a {position.state.replace('_', ' ')}, which nobody pays.")
-        if position.outstanding is None:
-            return invoice.total_cents - position.credited
-        return position.outstanding or position.written_off
+        return max(0, payable(position) - self._paid_since[invoice.invoice_number])
 
     def _payment(self, match: Match, new: list[Share], booked: list[Share]) -> LogEntry:
         subjects = [self._share(*share) for share in new]
@@ -120,7 +139,7 @@ class Decisions:
     def _owing(self) -> dict[str | None, list[Share]]:
         """Each customer's open invoices, with their balances."""
         owing = defaultdict(list)
-        for position in positions(self._review.ledger.invoices, date.max, date.max):
+        for position in positions(self.review.ledger.invoices, date.max, date.max):
             if position.outstanding:
                 owing[position.invoice.customer].append((position.invoice, position.outstanding))
         return owing
@@ -129,14 +148,5 @@ class Decisions:
         seen = match.deposit
         deposit = Deposit(seen.date, seen.amount, seen.currency, seen.party, seen.reference)
         return replace(
-            entry_on(self._books, customer, kind, self._review.today, subjects), token=match.id, deposit=deposit
+            entry_on(self._books, customer, kind, self.review.today, subjects), token=match.id, deposit=deposit
         )
-
-
-def _filled(rooms: list[Share], money: int) -> list[Share]:
-    shares = []
-    for invoice, room in rooms:
-        if (share := min(room, money)) > 0:
-            shares.append((invoice, share))
-            money -= share
-    return shares

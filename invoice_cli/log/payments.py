@@ -14,6 +14,7 @@ from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry, Subject, customer_in, invoices_in
+from invoice_cli.log.reissues import maybe_reissued
 
 
 class _Share(NamedTuple):
@@ -30,11 +31,19 @@ class KeptPayments:
         self._lacking: list[_Share] = []  # which the books do not hold yet
         self._assumed: list[_Share] = []  # which a larger sum in the books may hold
         self._shares: dict[str, list[_Share]] = defaultdict(list)
+        self._entry_ids: set[int] = set()
+        self.add(entries)
+
+    def add(self, entries: Iterable[LogEntry]) -> None:
+        """Any that were left out at first can change no figure, but still claim their payments."""
+        gained: dict[str, list[_Share]] = {}
         for entry in entries:
-            for subject, invoice in invoices_in(entry, books):
-                self._shares[invoice.invoice_number].append(_Share(entry, subject, invoice))
-        for number, shares in self._shares.items():
-            invoice, [(entry, subject, _), *others] = books.by_number[number], shares
+            for subject, invoice in () if entry.id in self._entry_ids else invoices_in(entry, self._books):
+                gained[invoice.invoice_number] = self._shares[invoice.invoice_number]
+                gained[invoice.invoice_number].append(_Share(entry, subject, invoice))
+            self._entry_ids.add(entry.id)
+        for number, shares in gained.items():
+            [(entry, subject, invoice), *others] = shares
             as_entered = (Entry(subject.amount, entry.deposit.date if entry.deposit else None),)
             if not others and not subject.paid_before and invoice.payments == as_entered:
                 self.claimed[number] = list(as_entered)  # by far the commonest: the books have just this payment
@@ -48,6 +57,8 @@ class KeptPayments:
                 if share.subject.paid_before is not None:
                     yield conflict(share.entry, share.subject, "voided", self._books)
         yield from (conflict(entry, subject, "in_larger_sum", self._books) for entry, subject, _ in self._assumed)
+        for entry, subject in maybe_reissued(self._log.standing("payment"), self._books, self.changed):
+            yield conflict(entry, subject, "deleted", self._books)
         credits = self._latest_credits() if self._lacking else {}
         for entry, subject, invoice in self._lacking:
             deposit = entry.bank_entry()

@@ -30,16 +30,23 @@ class Review:
     """The statements' deposits, matched against the books and what was kept before."""
 
     def __init__(
-        self, entries: list[BankEntry], books: Ledger, log: Log, today: date, anew: Collection[str] = ()
+        self,
+        entries: list[BankEntry],
+        books: Ledger,
+        log: Log,
+        today: date,
+        anew: Collection[str] = (),
+        recall: Recall | None = None,
     ) -> None:
-        """The decisions on the deposits to be decided `anew` are set aside."""
+        """The decisions on the deposits to be decided `anew` are set aside. A `recall` at hand spares making one."""
         self.books, self.log, self.today = books, log, today
         self.decisions = {entry.token or "": entry for entry in log.standing(*DECISIONS)}
         known = [entry.bank_entry() for entry in self.decisions.values()]
         self._seen = identified(entries, known)
         self.set_aside = {key: self.decisions.pop(key) for key in anew if key in self.decisions}
         payments = [entry for entry in self.decisions.values() if entry.kind == "payment"]
-        self.recall = Recall(books, log, today, payments)
+        self.recall = recall or Recall(books, log, today, payments)
+        self.recall.kept.add(payments)
         self.ledger, self.kept = self.recall.ledger(), self.recall.kept
         # A deposit may bounce, or be decided anew, after its own statement was deleted.
         ids = {entry.id for entry in self._seen}
@@ -60,7 +67,7 @@ class Review:
         """Every deposit of the statements. One that was kept is `recorded`, and one that was not is `unmatched`."""
         earlier = [self._as_match(entry, self.decided[entry.id]) for entry in self._seen if entry.id in self.decided]
         deposits = sorted([*self.matches.deposits, *earlier], key=lambda match: entry_order(match.deposit))
-        return Matches(deposits, self.matches.reversals)
+        return Matches(deposits, self.matches.reversals, self.matches.repeats)
 
     def _as_match(self, deposit: BankEntry, decision: LogEntry) -> Match:
         if decision.kind != "payment" or decision in self.bounced:

@@ -8,6 +8,7 @@ import pytest
 from invoice_cli.ledger.catching_up import Banked, count_once
 from invoice_cli.ledger.records import Entry, Invoice
 from tests.chasing.office import HEADER, drafts_in, row
+from tests.conftest import pick
 
 PART = "2026-12-14,ALDER LTD,A-1,400.00,EUR"
 TWINS = (row("A-1", "Alder Ltd", "900.00"), row("A-2", "Alder Ltd", "900.00", due="2026-12-10"))
@@ -155,6 +156,82 @@ def test_books_that_come_to_disagree_with_a_kept_deposit_are_queried(office, row
     assert troubles(office) == [trouble] and not drafts_in()
     office.run("match", *option.replace("ID", deposit_id).split())
     assert troubles(office) == [] and office.chase("next_step to_chase") == [f"friendly {left}"]
+
+
+OLD_AND_PAID = row("C-1", "Birch Ltd", "50.00", paid="50.00", issued="2026-10-01")
+
+
+@pytest.mark.parametrize(
+    ("amount", "rows", "left"),
+    [
+        ("1000.00", [row("C-7", "Alder Ltd", "1000.00", issued="2026-11-20")], []),
+        ("1000.00", [row("C-7", "Alder Ltd", "1100.00")], ["friendly 100.00"]),
+        ("1000.00", [row("C-7", "Alder Ltd", "1100.00", issued="2026-11-20"), OLD_AND_PAID], ["friendly 100.00"]),
+        ("400.00", [row("C-7", "Alder Ltd", "1100.00", issued="2026-11-20")], ["friendly 700.00"]),
+    ],
+)
+def test_a_kept_deposit_whose_invoice_is_reissued_stops_the_letter(office, amount, rows, left):
+    office.bank(f"2026-12-14,ALDER LTD,A-1,{amount},EUR")
+    deposit_id = office.json("match", "--save")["deposits"][0]["id"]
+    Path("bank.csv").unlink()
+    office.books(*rows)
+    office.run("remind")
+    assert troubles(office) == ["deleted"] and not drafts_in()
+    assert "has left the books" in " ".join(office.run("chase").out.split())
+    office.run("match", "--accept", f"{deposit_id}=C-7")
+    assert troubles(office) == [] and office.chase("next_step to_chase") == left
+
+
+def test_a_paid_invoice_may_leave_a_list_of_open_ones(office):
+    november, december = (row(f"A-{month}", "Alder Ltd", "900.00", issued=f"2026-{month}-01") for month in (11, 12))
+    office.books(row("A-10", "Alder Ltd", "900.00", issued="2026-10-01"), november)
+    office.bank("2026-12-14,ALDER LTD,A-10,900.00,EUR")
+    office.run("match", "--save")
+    office.books(november, december, row("A-13", "Alder Ltd", "75.00", issued="2026-12-01"))
+    assert troubles(office) == []
+
+
+def test_a_new_invoice_that_is_no_reissue_is_checked_once(office):
+    office.bank("2026-12-14,ALDER LTD,A-1,1000.00,EUR")
+    office.run("match", "--save")
+    office.books(row("A-2", "Alder Ltd", "1000.00", issued="2026-11-20"))
+    office.run("match", "--checked", office.deposit_id())
+    assert office.chase("next_step to_chase") == ["friendly 1000.00"]
+
+
+@pytest.mark.parametrize("again", [",FASTER PAYMENT ALDER A-1 88213", ",GIRO 88213"])
+@pytest.mark.parametrize(("option", "received"), [("--reject", "400.00 400.00"), ("--accept", "800.00 0.00")])
+def test_one_deposit_in_two_wordings_is_received_once_unless_both_are_kept(office, again, option, received):
+    office.bank(PART)
+    office.bank(f"2026-12-14,{again},400.00,EUR", name="bank-again.csv")
+    result = office.json("match")
+    assert pick(result["totals"], "count received possible_repeats") == ["1 400.00 400.00"]
+    assert "Not counted: 400.00" in office.run("match").out
+    [doubted] = [one for one in result["deposits"] if one["may_repeat"]]
+    office.run(
+        "match", "--accept", f"{doubted['may_repeat']}=A-1", option, doubted["id"] + "=A-1" * (option == "--accept")
+    )
+    assert pick(office.json("match")["totals"], "received possible_repeats") == [received]
+
+
+def test_equal_deposits_of_two_payers_in_two_files_are_both_received(office):
+    office.bank(PART, "2026-12-15,ONE STRANGER,,75.00,EUR")
+    office.bank("2026-12-14,BIRCH LTD,,400.00,EUR", "2026-12-15,SOMEONE ELSE,,75.00,EUR", name="bank-other.csv")
+    assert pick(office.json("match")["totals"], "received possible_repeats") == ["950.00 0.00"]
+
+
+def test_an_answer_is_heeded_in_that_customers_next_question(office):
+    office.books(*TWINS, row("B-1", "Birch Ltd", "740.00"))
+    office.bank(UNCLEAR, UNCLEAR.replace("12-14", "12-20"), "2026-12-21,BIRCH LTD,,730.00,EUR")
+    assert office.run("match", "--confirm", stdin="a\ny\n").out.count("Choose") == 2
+    assert [office.owed(number) for number in ("A-1", "A-2", "B-1")] == ["0.00", "0.00", "10.00"]
+
+
+def test_two_strangers_deposits_fill_the_invoices_in_turn(office):
+    office.books(*TWINS)
+    office.bank("2026-12-14,ONE,,600.00,EUR", "2026-12-15,ANOTHER,,700.00,EUR")
+    office.run("match", "--accept", f"{office.deposit_id()}=A-1", "--accept", f"{office.deposit_id(1)}=A-1,A-2")
+    assert (office.owed("A-1"), office.owed("A-2")) == ("0.00", "500.00")
 
 
 def test_books_that_list_only_what_is_unpaid_may_be_ahead_of_the_bank(office):
