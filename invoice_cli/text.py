@@ -1,27 +1,25 @@
 """Text handling shared by every layer: decoding, comparing, and making it harmless."""
 
+import codecs
 import json
 import re
 import unicodedata
 
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 # Controls other than tab and newline, direction marks, line separators and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_SAFE_ASCII = b"\t\n" + bytes(range(32, 127))
 
 
 def decode(raw: bytes, encoding: str | None = None) -> str:
     """Raises ValueError for bytes that are not in `encoding` or, with none, in UTF-8, UTF-16 or Windows-1252."""
     if encoding:
         return raw.decode(encoding).removeprefix("\ufeff")
-    from charset_normalizer import from_bytes
-
-    # With one character to judge the language by, valid UTF-8 is never taken for something else.
-    match = from_bytes(
-        raw, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise ValueError("unknown encoding")
-    return str(match)
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
 
 
 def text_encoding(name: str) -> str:
@@ -46,7 +44,9 @@ def words(text: str) -> list[str]:
 
 def printable(text: str) -> str:
     """Spells out whatever a terminal would act on or hide. Inside JSON the value stays the same."""
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    if text.isascii() and not text.encode().translate(None, _SAFE_ASCII):  # several times faster than the search
+        return text
+    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def compact_json(value: object) -> str:

@@ -8,7 +8,6 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from invoice_cli.errors import UsageError, did_you_mean
-from invoice_cli.language.letter import PLACEHOLDERS, placeholders_in
 from invoice_cli.language.letterhead import Letterhead, LetterSettings
 from invoice_cli.ledger.interest_terms import InterestSettings
 from invoice_cli.text import decode
@@ -40,6 +39,8 @@ def _read_table(settings_file: Path, name: str, kind: type[T]) -> T:
 
 
 def _read_template(path: Path) -> str:
+    from invoice_cli.language.letter import PLACEHOLDERS, placeholders_in
+
     advice = "Correct it, or `template` in invoice.toml."
     try:
         with path.open("rb") as file:
