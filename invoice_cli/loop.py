@@ -84,7 +84,7 @@ def _run(call: ToolCall, question: Question, asked: list[str]) -> Call:
     if is_checked and (names := made_up(made, asked)):
         question.observer.warn(
             f"Left out, as the model gave it and you did not: {', '.join(names)}. "
-            "Write a rate or a fee in digits, a law by its country, and a letter's paragraph in quotes."
+            "Write a yearly rate as 8%, a fee as 'a fee of 40', a law by its country, and a paragraph in quotes."
         )
         return dispatch(books, made.tool, made.arguments | dict.fromkeys(names))
     return made
