@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from msgspec import UNSET
 from msgspec.structs import replace
 
 from invoice_cli.answers.leads import figures, headline
@@ -10,11 +9,10 @@ from invoice_cli.answers.page import Page, value_in
 from invoice_cli.answers.scope import MOST_NAMED, and_more, during, write_cut
 from invoice_cli.answers.tables import Table
 from invoice_cli.ledger.money import Money
-from invoice_cli.tools.comparison import change_between
-from invoice_cli.tools.measures import AFTER
+from invoice_cli.tools.comparison import difference, magnitude
+from invoice_cli.tools.results import AFTER, Row
 from invoice_cli.tools.selection import Span
 from invoice_cli.tools.summary import Summary
-from invoice_cli.tools.totals_row import Overall, TotalsRow
 
 
 def write_changes(page: Page, result: Summary, field: str, period: Span) -> None:
@@ -64,11 +62,11 @@ def _write_movers(page: Page, result: Summary, field: str, earlier: str) -> None
 
 
 def _write_table(page: Page, result: Summary, field: str) -> None:
-    rows, difference = _group_rows(result, field), f"{field}_difference"
+    rows, change = _group_rows(result, field), f"{field}_difference"
     names = ["period", "compared_period"] if result.grouped_on else [str(result.group_by)]
     is_money = any(isinstance(row[field], Money) for row in rows)
-    columns = [*names, *([] if is_money else ["currency"]), field, f"compared_{field}", difference]
-    headings = {field: field.removesuffix(AFTER), f"compared_{field}": "compared", difference: "change"}
+    columns = [*names, *([] if is_money else ["currency"]), field, f"compared_{field}", change]
+    headings = {field: field.removesuffix(AFTER), f"compared_{field}": "compared", change: "change"}
     Table(page, columns, ["change_percent"], field, headed_as=headings).write(rows)
     write_cut(page, len(rows), result.compared_count or 0)
 
@@ -102,16 +100,17 @@ def _write_whole(page: Page, result: Summary, field: str, earlier: str) -> None:
         page.write(page.say("change.only_then", amounts=only_then, earlier=earlier))
 
 
-def _change(page: Page, new: TotalsRow | Overall, old: TotalsRow | Overall, field: str, earlier: str) -> str:
-    change = change_between(old, new, field.removesuffix(AFTER))
-    difference = value_in(change, f"{field}_difference")
-    if not difference:
-        return page.say("change.incomparable" if difference is UNSET else "change.same", earlier=earlier)
-    is_rise = (difference.units if isinstance(difference, Money) else difference) > 0
-    words = {"old": page.cite(old, field), "earlier": earlier}
+def _change(page: Page, new: Row, old: Row, field: str, earlier: str) -> str:
+    if value_in(new, field) is None or value_in(old, field) is None:
+        return page.say("change.incomparable", earlier=earlier)
+    by, growth = difference(value_in(old, field), value_in(new, field))
+    if not by:
+        return page.say("change.same", earlier=earlier)
+    way, words = "up" if magnitude(by) > 0 else "down", {"old": page.cite(old, field), "earlier": earlier}
     if field.endswith("percent"):
-        return page.say("change.share_up" if is_rise else "change.share_down", **words)
+        return page.say(f"change.share_{way}", **words)
+    change = {f"{field}_difference": by, f"{field}_change_percent": growth}
     size = page.cite_size(change, f"{field}_difference")
-    if isinstance(difference, Money):
+    if isinstance(by, Money):
         size += f" ({page.cite_size(change, f'{field}_change_percent')})"
-    return page.say("change.up" if is_rise else "change.down", size=size, **words)
+    return page.say(f"change.{way}", size=size, **words)

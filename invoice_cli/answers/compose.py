@@ -61,7 +61,8 @@ class Findings:
         in_books = any(invoice.total_cents == total.units for invoice in self.books.ledger.invoices)
         if in_books or self._is_typed(total) or repr(str(total)) in repr(results):
             return call
-        return replace(call, value=ToolError("made_up", "The amounts are in neither the question nor the books."))
+        refusal = ToolError("made_up", "The amounts are in neither the question nor the books.")
+        return Call(call.tool, call.arguments, refusal, call.for_model)
 
 
 def by_program(findings: Findings) -> Answer:

@@ -10,7 +10,8 @@ from invoice_cli.answers.scope import MOST_NAMED, and_more, write_cut, write_sco
 from invoice_cli.answers.tables import Table
 from invoice_cli.ledger.money import percent
 from invoice_cli.tools.invoices import RANKED_BY_AMOUNT, DatedAmount, Difference, InvoiceDetail, InvoiceList, InvoiceRow
-from invoice_cli.tools.measures import AFTER, field_for_states, state_fields
+from invoice_cli.tools.measures import field_for_states, state_fields
+from invoice_cli.tools.results import AFTER
 from invoice_cli.tools.selection import Scope
 
 _MOST_ENTRIES = 4

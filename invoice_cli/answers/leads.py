@@ -18,7 +18,8 @@ from invoice_cli.answers.scope import (
     periods_of,
 )
 from invoice_cli.ledger.money import Money
-from invoice_cli.tools.measures import AFTER, HABITS, SALES
+from invoice_cli.tools.measures import HABITS
+from invoice_cli.tools.results import AFTER, SALES
 from invoice_cli.tools.selection import Scope, Scoped
 
 DEBTS = ("outstanding", "overdue", "net")

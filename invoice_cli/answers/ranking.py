@@ -10,7 +10,8 @@ from invoice_cli.answers.page import Page, value_in
 from invoice_cli.answers.scope import MOST_NAMED, SOME, and_more, invoices_like
 from invoice_cli.ledger.money import Money, percent
 from invoice_cli.tools.aging import AgedDebt
-from invoice_cli.tools.measures import AFTER, HABITS
+from invoice_cli.tools.measures import HABITS
+from invoice_cli.tools.results import AFTER
 from invoice_cli.tools.summary import Summary
 
 _SHARED = ("outstanding", "overdue", "invoiced", "base")  # of which a share is worth saying

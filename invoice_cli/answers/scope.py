@@ -5,9 +5,8 @@ from msgspec import UNSET
 from invoice_cli.answers.page import Page
 from invoice_cli.layout import one_line
 from invoice_cli.ledger.periods import unit_of
-from invoice_cli.tools.selection import Scope, Scoped, Span
+from invoice_cli.tools.selection import BOUNDS, Scope, Scoped, Span
 
-_BOUNDS = ("min_days_overdue", "max_days_overdue", "min_outstanding", "max_outstanding", "min_total", "max_total")
 MOST_NAMED = 6
 SOME = -1  # a count that is not said
 
@@ -64,12 +63,12 @@ def periods_of(filters: Scope) -> dict[str, Span]:
 
 def is_filtered(filters: Scope) -> bool:
     """Whether some of a customer's balance may be left out."""
-    names = ("numbers", "issued", "due", "paid", *_BOUNDS)
+    names = ("numbers", "issued", "due", "paid", *BOUNDS)
     return filters.state not in (UNSET, ["open"]) or any(getattr(filters, name) is not UNSET for name in names)
 
 
 def bounds_of(page: Page, filters: Scope) -> list[str]:
-    bounds = [name for name in _BOUNDS if getattr(filters, name) is not UNSET]
+    bounds = [name for name in BOUNDS if getattr(filters, name) is not UNSET]
     if "min_outstanding" in bounds and filters.min_outstanding == filters.max_outstanding:
         bounds = [*(name for name in bounds if not name.endswith("outstanding")), "exactly_outstanding"]
     return [page.say(f"scope.{name}", filters) for name in bounds]

@@ -16,7 +16,8 @@ from invoice_cli.answers.tables import Table, write_fields
 from invoice_cli.ledger.money import Money, rounded
 from invoice_cli.ledger.periods import containing
 from invoice_cli.tools.grouping import CashRow
-from invoice_cli.tools.measures import AFTER, AVERAGES, COUNTED_APART, HABITS, SALES, state_fields
+from invoice_cli.tools.measures import AVERAGES, COUNTED_APART, HABITS, state_fields
+from invoice_cli.tools.results import AFTER, SALES
 from invoice_cli.tools.selection import Scope, Span
 from invoice_cli.tools.summary import Summary
 from invoice_cli.tools.totals_row import TotalsRow

@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date
 from statistics import median
+
+from msgspec import Struct
 
 from invoice_cli.ledger.position import Position, by_instalment, last_due_date
 
 DOUBTFUL_AFTER_DAYS = 60  # past the day on which it was expected
 _PAYMENTS_TO_COUNT_ON_EARLY = 5
+_LAST_DAY = date.max.toordinal()
 _DOUBTFUL_MARKS = ("disputed", "with_agency")
 
 
-@dataclass
-class Expectation:
+class Expectation(Struct, gc=False):
     position: Position
     basis: str  # promise, usual_lateness or due_date; or why it is doubtful
     day: date | None = None  # None where it is doubtful. It may have passed
@@ -51,8 +52,10 @@ def _expectation(position: Position, usual: int | None, today: date) -> Expectat
         return Expectation(position, "promise", invoice.promised_date)
     if due is None:
         return Expectation(position, "no_due_date")
-    day = date.fromordinal(max(1, min(due.toordinal() + (usual or 0), date.max.toordinal())))
-    day = max(day, min(today, due))  # an early payer is not behind until the due date
+    day = due
+    if usual:
+        day = date.fromordinal(max(1, min(due.toordinal() + usual, _LAST_DAY)))
+        day = max(day, min(today, due)) if usual < 0 else day  # an early payer is not behind until the due date
     if (today - day).days > DOUBTFUL_AFTER_DAYS:
         return Expectation(position, "long_overdue", None, usual)
     return Expectation(position, "due_date" if usual is None else "usual_lateness", day, usual)

@@ -1,12 +1,13 @@
 """Exact amounts. The ledger adds integers of a currency's minor unit; a result carries them as `Money`."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
+from typing import overload
 
 # Loading the whole standard takes longer than reading a small file, so the commonest codes are known without it.
 _TWO_DIGITS = frozenset({"EUR", "USD", "GBP", "CHF", "CAD", "AUD", "NZD", "MXN", "BRL", "INR"})
 _HUNDREDTHS = [f".{cents:02}" for cents in range(100)]
+_STEPS = [Decimal(1).scaleb(-digits) for digits in range(5)]
 
 
 @cache
@@ -27,12 +28,6 @@ def decimal_text(units: int, digits: int) -> str:
     return f"{text[:-digits]}.{text[-digits:]}" if digits else text
 
 
-@cache
-def _zero_in(currency: str | None) -> str:
-    """Most of a large result's amounts are zero."""
-    return decimal_text(0, minor_digits(currency))
-
-
 class Money:
     """An amount with its currency. As text it is a plain decimal, such as 999.00."""
 
@@ -43,7 +38,10 @@ class Money:
         self.currency = currency
 
     def __str__(self) -> str:
-        return decimal_text(self.units, minor_digits(self.currency)) if self.units else _zero_in(self.currency)
+        units = self.units
+        if units >= 0 and self.currency in _TWO_DIGITS:  # a result may hold a million of these
+            return f"{units // 100}{_HUNDREDTHS[units % 100]}" if units else "0.00"
+        return decimal_text(units, minor_digits(self.currency))
 
     def __bool__(self) -> bool:
         return self.units != 0
@@ -62,20 +60,12 @@ class Money:
         return Decimal(str(self))
 
 
-def decimal_texts(amounts: Iterable[Money]) -> list[str]:
-    """As `str` gives each, but faster."""
-    texts = []
-    for amount in amounts:
-        units = amount.units
-        if units < 0 or amount.currency not in _TWO_DIGITS:
-            texts.append(str(amount))
-        else:
-            texts.append(f"{units // 100}{_HUNDREDTHS[units % 100]}" if units else "0.00")
-    return texts
-
-
+@overload
+def known(units: int, currency: str | None) -> Money: ...
+@overload
+def known(units: int | None, currency: str | None) -> Money | None: ...
 def known(units: int | None, currency: str | None) -> Money | None:
-    """An unknown amount stays unknown."""
+    """An unknown amount stays unknown. A currency's zeros are all one object."""
     if units:
         return Money(units, currency)
     return None if units is None else _zero(currency)
@@ -88,15 +78,15 @@ def _zero(currency: str | None) -> Money:
 
 def rounded(numerator: int, denominator: int) -> int:
     """The quotient, with a half going away from zero."""
-    size = (2 * abs(numerator) + abs(denominator)) // (2 * abs(denominator))
+    if numerator >= 0 and denominator >= 0:
+        return (2 * numerator + denominator) // (2 * denominator)
+    size = rounded(abs(numerator), abs(denominator))
     return size if numerator * denominator >= 0 else -size
 
 
 def ratio(numerator: int, denominator: int, digits: int) -> Decimal | None:
     """The rounded quotient, or None where there is none."""
-    if not denominator:
-        return None
-    return Decimal(rounded(numerator * 10**digits, denominator)).scaleb(-digits)
+    return _STEPS[digits] * rounded(numerator * 10**digits, denominator) if denominator else None
 
 
 def percent(part: int, whole: int) -> Decimal | None:

@@ -38,11 +38,6 @@ class Position(Struct, gc=False):
         return (self.outstanding or 0) if self.days_overdue else 0
 
     @property
-    def days_paid_late(self) -> int | None:
-        """Of a paid invoice."""
-        return days_paid_late(self.invoice, self.last_payment) if self.state == "paid" and self.last_payment else None
-
-    @property
     def due_date(self) -> date | None:
         """With instalments, that of the earliest one still open."""
         for part in self.instalments:

@@ -15,6 +15,7 @@ from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import NOT_INVOICED, NOT_ISSUED, Position, last_due_date
 from invoice_cli.ledger.records import Entry
 
+Item = TypeVar("Item")
 Key = TypeVar("Key")
 BUCKETS = ("current", "days_1_30", "days_31_60", "days_61_90", "days_over_90", "no_due_date")
 BUCKET_EDGES = (0, 30, 60, 90)
@@ -72,11 +73,11 @@ class Totals(Struct, gc=False):
         return self.outstanding - self.overpaid - self.unapplied_credit
 
 
-def grouped(positions: Iterable[Position], key: Callable[[Position], Key]) -> dict[Key, list[Position]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     """A name with no members gives an empty list."""
     groups = defaultdict(list)
-    for position in positions:
-        groups[key(position)].append(position)
+    for item in items:
+        groups[key(item)].append(item)
     return groups
 
 
@@ -185,7 +186,7 @@ def _add_payment_day(sums: Totals, position: Position, paid_on: date) -> None:
             sums.days_late += (paid_on - due).days
 
 
-def combine(parts: list[Totals]) -> Totals:
+def combine(parts: Iterable[Totals]) -> Totals:
     """The totals of several disjoint groups."""
     *columns, last_payments = zip(astuple(Totals()), *map(astuple, parts), strict=True)
     return Totals(*map(sum, columns), last_payment=max(filter(None, last_payments), default=None))  # type: ignore[misc, arg-type]
@@ -195,7 +196,7 @@ def unapplied_credit(positions: Iterable[Position]) -> int:
     return sum(position.balance or 0 for position in positions if position.state == "credit_note")
 
 
-def age(positions: Iterable[Position]) -> list[int]:
+def age(positions: Iterable[Position]) -> dict[str, int]:
     """The outstanding amount in each of BUCKETS."""
     amounts = [0] * len(BUCKETS)
     for position in positions:
@@ -203,7 +204,7 @@ def age(positions: Iterable[Position]) -> list[int]:
             if part.outstanding:
                 days = part.days_overdue
                 amounts[-1 if days is None else bisect_left(BUCKET_EDGES, days)] += part.outstanding
-    return amounts
+    return dict(zip(BUCKETS, amounts, strict=True))
 
 
 def collected(positions: Iterable[Position], period: Period, *, credit_notes: bool = False) -> Iterator[Entry]:

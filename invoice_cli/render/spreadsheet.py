@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import date
-from itertools import chain, islice, repeat
+from itertools import islice, repeat
 from operator import attrgetter, is_
 from types import NoneType
 from typing import Any
@@ -13,10 +13,10 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from invoice_cli.ledger.money import Money, decimal_texts
+from invoice_cli.ledger.money import Money
 from invoice_cli.render import terminal
 from invoice_cli.text import compact_json
-from invoice_cli.tools.results import Json, Row
+from invoice_cli.tools.results import Row
 
 _is_formula = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[-=+@＝＋－＠]|\t)").match
 _needs_care = re.compile(r"""[,";\t\r\n]|\0\s*[-=+@＝＋－＠]""").search  # in cells that each follow a NUL
@@ -32,32 +32,31 @@ _CAVEATS = {
 
 def write_result(result: Row, *, for_excel: bool = False) -> None:
     kind, rows = result.table()
-    header = list(dict.fromkeys([*result.leading_columns(), *_header(kind, rows)]))
-    caveats = {name: count for name in _CAVEATS if name not in header and (count := getattr(result, name, 0))}
-    if set(map(type, rows)) == {kind} and not caveats:
-        names = {field.encode_name: field.name for field in msgspec.structs.fields(kind)}
-        cells: Iterable[Sequence[object]] = map(attrgetter(*map(names.__getitem__, header)), rows)
+    columns = _columns(kind, rows, "period" if getattr(result, "grouped_on", "") else getattr(result, "group_by", ""))
+    caveats = {name: count for name in _CAVEATS if name not in columns and (count := getattr(result, name, 0))}
+    if rows and isinstance(rows[0], dict):
+        cells: Iterable[Sequence[object]] = (tuple(map(row.get, columns)) for row in rows if isinstance(row, dict))
     else:
-        cells = ([*map(row.get, header), *caveats.values()] for row in _as_dicts(rows))
-    write_csv([*header, *caveats], cells, for_excel=for_excel)
+        cells = map(attrgetter(*columns.values()), rows)
+    if caveats:
+        cells = ((*row, *caveats.values()) for row in cells)
+    write_csv([*columns, *caveats], cells, for_excel=for_excel)
     for name, count in caveats.items():
         terminal.warn(f"{count} more: {_CAVEATS[name]}.")
     if getattr(result, "truncated", False):
         terminal.warn("The rows are cut short by limit=.")
 
 
-def _as_dicts(rows: Sequence[Row | Json]) -> list[Json]:
-    return msgspec.to_builtins(rows, enc_hook=str)  # type: ignore[no-any-return]
-
-
-def _header(kind: type[Row], rows: Sequence[Row | Json]) -> list[str]:
-    """In the order of the row's own fields. One that does not always apply is there only if some row has it."""
+def _columns(kind: type[Row], rows: Sequence[Any], first: str) -> dict[str, str]:
+    """Each heading and its field. A field that does not always apply is there only if some row has it."""
     fields = msgspec.structs.fields(kind)
-    if set(map(type, rows)) == {kind}:
-        present = [f.encode_name for f in fields if not all(map(is_, map(attrgetter(f.name), rows), repeat(UNSET)))]
+    if rows and isinstance(rows[0], dict):
+        present = [name for row in rows for name, value in row.items() if value is not UNSET]
     else:
-        present = list(dict.fromkeys(chain.from_iterable(_as_dicts(rows))))
-    return [*(f.encode_name for f in fields if f.encode_name in present or f.default is not UNSET), *present]
+        present = [f.name for f in fields if not all(map(is_, map(attrgetter(f.name), rows), repeat(UNSET)))]
+    own = [f.name for f in fields if f.name in present or f.default is not UNSET]
+    headings = {f.name: f.encode_name for f in fields}
+    return {headings.get(name, name): name for name in (first, *own, *present) if name}
 
 
 def write_csv(header: list[str], rows: Iterable[Sequence[object]], *, for_excel: bool = False) -> None:
@@ -82,7 +81,8 @@ class _Texts(dict[object, str]):
 def _cells(values: Sequence[Any], texts: _Texts) -> Iterable[str]:
     kinds = set(map(type, values))
     if kinds == {Money}:
-        return decimal_texts(values)
+        # Most are a currency's one zero. For the rest, `str` would take half as long again.
+        return [amount.__str__() if amount.units else texts[amount] for amount in values]
     if kinds == {str} and not _needs_care("\0" + "\0".join(values)):
         return values
     return map(texts.__getitem__ if kinds <= {str, int, date, NoneType, UnsetType} else _cell, values)

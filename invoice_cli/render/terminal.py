@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -56,7 +57,7 @@ def hide(keys: Iterable[str]) -> None:
 def safe(text: str) -> str:
     for key in sorted(_keys, key=len, reverse=True):
         text = text.replace(key, "[key]")
-    return text if text.isprintable() else printable(text)
+    return printable(text)
 
 
 def cell(text: str, style: str = "") -> "Text":
@@ -82,7 +83,15 @@ def write(text: str, *, end: str = "\n") -> bool:
 
 
 def write_json(value: object) -> bool:
-    return write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+    """In ASCII, and on one line unless a person is reading. What JSON has no type for is given as its text."""
+    import msgspec
+
+    indent = 2 if sys.stdout.isatty() else 0
+    try:
+        text = msgspec.json.format(msgspec.json.encode(value, enc_hook=str), indent=indent).decode()
+    except UnicodeEncodeError:  # a word or a file's name that is not valid text, which only the slow encoder takes
+        text = json.dumps(msgspec.to_builtins(value, enc_hook=str), indent=indent or None)
+    return write(text if text.isascii() else re.sub(r"[^\0-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text))
 
 
 def reply_to(prompt: str) -> str | None:

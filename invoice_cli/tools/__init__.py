@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -54,8 +53,7 @@ TOOLS = _Tools()
 _FOR_THE_USER = ("ambiguous_customer", "rate_needed", "nothing_to_chase", "nothing_owed", "not_in_file")
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(msgspec.Struct, frozen=True, dict=True):
     tool: str
     arguments: Any  # as parsed, or the text as sent where it is not JSON
     value: Row | ToolError
@@ -89,9 +87,7 @@ class Call:
     def result(self) -> Json:
         if isinstance(self.value, ToolError):
             return self.value.result
-        if self.for_model:
-            return fit(as_json(self.value, withhold=True), limits.RESULT_BYTES)
-        return as_json(self.value)
+        return fit(as_json(self.value, withhold=True), limits.RESULT_BYTES) if self.for_model else as_json(self.value)
 
     def for_provider(self) -> Json:
         """Small enough for a local model's context, unless the call asked for more rows."""

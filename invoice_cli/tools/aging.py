@@ -1,20 +1,19 @@
 """Outstanding amounts by how late they are."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from operator import attrgetter
 
 from msgspec import UNSET, UnsetType
 
-from invoice_cli.ledger.money import Money, percent
+from invoice_cli.ledger.money import Money, known, percent
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.totals import BUCKETS, add_up, age, by_customer
+from invoice_cli.ledger.totals import Totals, add_up_by, age, by_customer, combine
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.results import Row
-from invoice_cli.tools.selection import Scoped
-
-Share = Decimal | UnsetType | None
+from invoice_cli.tools.selection import Scoped, Selection
+from invoice_cli.tools.totals_row import Ratio, totals_row
 
 
 class Aging(Arguments):
@@ -43,12 +42,12 @@ class AgedRow(Row, kw_only=True):
     known_overdue: Money | UnsetType = UNSET
 
     # In the totals.
-    current_percent: Share = UNSET
-    days_1_30_percent: Share = UNSET
-    days_31_60_percent: Share = UNSET
-    days_61_90_percent: Share = UNSET
-    days_over_90_percent: Share = UNSET
-    no_due_date_percent: Share = UNSET
+    current_percent: Ratio = UNSET
+    days_1_30_percent: Ratio = UNSET
+    days_31_60_percent: Ratio = UNSET
+    days_61_90_percent: Ratio = UNSET
+    days_over_90_percent: Ratio = UNSET
+    no_due_date_percent: Ratio = UNSET
     written_off: Money | UnsetType | None = UNSET
     disputed: Money | UnsetType = UNSET
     tied_count: int | UnsetType = UNSET  # how many share the first place
@@ -72,14 +71,15 @@ def aging(books: OpenBooks, args: Aging) -> AgedDebt:
     totals, customers, matched = [], [], 0
     for currency, members, _ in chosen.currencies():
         unsettled = [position for position in members if position.balance != 0]
-        totals.append(_row(UNSET, currency, unsettled))
-        groups = by_customer(filter(_moves_the_net, unsettled))
-        owed = {name: sum(position.outstanding or 0 for position in own) for name, own in groups.items()}
-        names = sorted(groups, key=lambda name: (-owed[name], name or ""))
-        if (level := sum(units == owed[names[0]] > 0 for units in owed.values())) > 1:
+        groups = by_customer(unsettled)
+        sums = add_up_by(map(attrgetter("invoice.customer"), unsettled), unsettled)
+        names = sorted(filter(lambda n: _moves_the_net(sums[n]), sums), key=lambda n: (-sums[n].outstanding, n or ""))
+        totals.append(_totals(chosen, currency, combine(sums.values()), unsettled))
+        if (level := sum(sums[name].outstanding == sums[names[0]].outstanding > 0 for name in names)) > 1:
             totals[-1].tied_count = level
         matched += len(names)
-        customers += [_row(name, currency, groups[name]) for name in names[: books.rows(args.limit)]]
+        for name in names[: books.rows(args.limit)]:
+            customers.append(_row(chosen, currency, sums[name], age(groups[name]), customer=name))
     return AgedDebt(
         **chosen.context(),
         limit=args.limit or UNSET,
@@ -90,25 +90,21 @@ def aging(books: OpenBooks, args: Aging) -> AgedDebt:
     )
 
 
-def _moves_the_net(position: Position) -> bool:
-    return position.outstanding != 0 or position.state == "credit_note" or bool(position.overpaid)
+def _moves_the_net(sums: Totals) -> bool:
+    return bool(sums.open_count or sums.unknown_balance_count or sums.credit_note_count or sums.overpaid)
 
 
-def _row(customer: str | UnsetType | None, currency: str | None, members: list[Position]) -> AgedRow:
-    amounts, sums = age(members), add_up(members)
-    row = AgedRow(customer=customer, currency=currency, unapplied_credit=Money(sums.unapplied_credit, currency))
-    if customer is UNSET:
-        row.disputed = Money(sums.disputed, currency)
-        is_unknown = any(position.state == "uncollectible" and position.paid is None for position in members)
-        row.written_off = None if is_unknown else Money(sums.written_off, currency)
-        for bucket, amount in zip(BUCKETS, amounts, strict=True):
-            setattr(row, f"{bucket}_percent", None if sums.unknown_balance_count else percent(amount, sums.outstanding))
-    if sums.unknown_balance_count:
-        row.unknown_count = sums.unknown_balance_count
-        row.known_outstanding, row.known_overdue = Money(sums.outstanding, currency), Money(sums.overdue, currency)
-        return row
-    known = {"outstanding": sums.outstanding, "overpaid": sums.overpaid, "net": sums.net}
-    for name, units in (*zip(BUCKETS, amounts, strict=True), *known.items()):
-        setattr(row, name, Money(units, currency))
-    row.open_count, row.overdue = sums.open_count, Money(sums.overdue, currency) if sums.knows_overdue else None
+def _row(chosen: Selection, currency: str | None, sums: Totals, buckets: dict[str, int], **own: object) -> AgedRow:
+    amounts = {} if sums.unknown_balance_count else {name: known(units, currency) for name, units in buckets.items()}
+    fields = {"no_due_date": None, "written_off": UNSET, "disputed": UNSET} | amounts | own
+    return AgedRow.like(totals_row(chosen, currency, sums, detailed=False), **fields)
+
+
+def _totals(chosen: Selection, currency: str | None, sums: Totals, members: list[Position]) -> AgedRow:
+    buckets = age(members)
+    row = _row(chosen, currency, sums, buckets, disputed=Money(sums.disputed, currency))
+    is_unknown = any(position.state == "uncollectible" and position.paid is None for position in members)
+    row.written_off = None if is_unknown else Money(sums.written_off, currency)
+    for bucket, units in buckets.items():
+        setattr(row, f"{bucket}_percent", None if sums.unknown_balance_count else percent(units, sums.outstanding))
     return row

@@ -1,9 +1,7 @@
 """How a tool is declared."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Any, Generic, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -24,30 +22,19 @@ Given = TypeVar("Given", bound=Arguments)
 Result = TypeVar("Result", bound=Row)
 
 
-@dataclass(frozen=True)
 class Tool(Generic[Given, Result]):
     """Name, description and arguments all come from the function, so each tool is declared once."""
 
-    function: Callable[[OpenBooks, Given], Result]
-    example: str
-    # Arguments that `ask` does not offer, to save their tokens.
-    rarely_needed: tuple[str, ...] = ()
+    def __init__(
+        self, function: Callable[[OpenBooks, Given], Result], example: str, rarely_needed: tuple[str, ...] = ()
+    ) -> None:
+        self.function, self.example = function, example
+        self.rarely_needed = rarely_needed  # arguments that `ask` does not offer, to save their tokens
+        self.name, self.description = function.__name__, " ".join((function.__doc__ or "").split())
+        self.arguments: type[Arguments] = function.__annotations__["args"]
 
     def __call__(self, books: OpenBooks, args: Given) -> Result:
         return self.function(books, args)
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @property
-    def description(self) -> str:
-        return " ".join((self.function.__doc__ or "").split())
-
-    @cached_property
-    def arguments(self) -> type[Arguments]:
-        declared: type[Arguments] = get_type_hints(self.function)["args"]
-        return declared
 
 
 AnyTool = Tool[Any, Any]

@@ -4,7 +4,7 @@ from datetime import date
 
 from invoice_cli.ledger.position import NOT_INVOICED
 from invoice_cli.ledger.totals import by_customer
-from invoice_cli.tools.filters import Filters, select
+from invoice_cli.tools.filters import whole_accounts
 from invoice_cli.tools.lookup import require, require_every_invoice
 from invoice_cli.tools.results import Row, ToolError
 from invoice_cli.tools.selection import Selection
@@ -23,10 +23,7 @@ def customers_by_period(chosen: Selection, *, are_new: bool) -> list[CustomerSpa
     require_every_invoice(books)
     if not scope.issued:
         raise ToolError("invalid_arguments", "This measure needs the period, as issued=last_90_days.")
-    named = Filters(customer=scope.customer or None, currency=scope.currency or None)
-    issued = by_customer(
-        p for p in select(books, named, None, scope.customers or ()).positions if p.state not in NOT_INVOICED
-    )
+    issued = by_customer(position for position in whole_accounts(chosen) if position.state not in NOT_INVOICED)
     active = {p.invoice.customer for p in chosen.positions + chosen.undecided if p.state not in NOT_INVOICED}
     found = []
     for name, own in issued.items():

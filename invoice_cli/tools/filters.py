@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from operator import attrgetter
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, Meta
 
 from invoice_cli import limits
 from invoice_cli.ledger.money import minor_digits
@@ -19,20 +19,9 @@ from invoice_cli.tools.lookup import currency_named, customer_named, invoice_nam
 from invoice_cli.tools.results import ToolError
 from invoice_cli.tools.selection import Selection, Span
 
+Mark = Literal["disputed", "on_hold", "promised"]
 State = Literal[
-    "open",
-    "overdue",
-    "not_due",
-    "partial",
-    "paid",
-    "overpaid",
-    "draft",
-    "void",
-    "uncollectible",
-    "credit_note",
-    "disputed",
-    "on_hold",
-    "promised",
+    "open", "overdue", "not_due", "partial", "paid", "overpaid", "draft", "void", "uncollectible", "credit_note", Mark
 ]
 
 
@@ -55,10 +44,7 @@ class Filters(Arguments, kw_only=True):
 def select(books: OpenBooks, filters: Filters, as_of: date | None = None, customers: Sequence[str] = ()) -> Selection:
     chosen = Selection(books, as_of or books.today, books.positions(as_of))
     by_days = filters.min_days_overdue is not None or filters.max_days_overdue is not None
-    _keep_named(chosen, filters)
-    if customers:
-        chosen.scope.customers = list(customers)
-        chosen.keep(attrgetter("invoice.customer"), customers.__contains__)
+    _keep_named(chosen, filters, customers)
     if filters.issued:
         chosen.scope.issued = _keep_dated(chosen, "issue_date", filters.issued)
     if (filters.due or by_days) and not filters.paid:
@@ -74,13 +60,21 @@ def select(books: OpenBooks, filters: Filters, as_of: date | None = None, custom
             require_history(books, chosen.undated, has_history)
     if filters.paid:
         _keep_paid(chosen, books.period(filters.paid))
-    _keep_amounts(chosen, filters)
+    _keep_between(chosen, filters, "outstanding", _amount("outstanding"), "paid_cents")
+    _keep_between(chosen, filters, "total", _amount("invoice.total_cents"))
     if filters.state or by_days:
         _keep_standing(chosen, filters, by_days=by_days)
     return chosen
 
 
-def _keep_named(chosen: Selection, filters: Filters) -> None:
+def whole_accounts(chosen: Selection, as_of: date | None = None) -> list[Position]:
+    """Of the same customers and currency, with no other filter."""
+    scope = chosen.scope
+    named = Filters(customer=scope.customer or None, currency=scope.currency or None)
+    return select(chosen.books, named, as_of, scope.customers or ()).positions
+
+
+def _keep_named(chosen: Selection, filters: Filters, customers: Sequence[str]) -> None:
     books = chosen.books
     if filters.numbers:
         numbers = {invoice_named(books, typed).invoice_number for typed in filters.numbers}
@@ -92,6 +86,9 @@ def _keep_named(chosen: Selection, filters: Filters) -> None:
     if filters.currency:
         code = chosen.scope.currency = currency_named(books, filters.currency)
         chosen.keep(attrgetter("invoice.currency"), code.__eq__)
+    if customers:
+        chosen.scope.customers = list(customers)
+        chosen.keep(attrgetter("invoice.customer"), customers.__contains__)
 
 
 def _keep_dated(chosen: Selection, field: str, text: str) -> Span:
@@ -101,13 +98,10 @@ def _keep_dated(chosen: Selection, field: str, text: str) -> Span:
 
 
 def _keep_paid(chosen: Selection, period: Period) -> None:
-    def has_payment(position: Position) -> bool:
-        return any(collected([position], received, credit_notes=position.state == "credit_note"))
-
     received = chosen.paid_period = Period(period.start, min(period.end, chosen.books.today, chosen.as_of))
     chosen.scope.paid = Span.of(period)
     chosen.note_undated(lambda invoice: has_dated_payments(invoice) or (invoice.issue_date or date.min) > period.end)
-    chosen.keep(has_payment, bool)
+    chosen.keep(lambda position: any(collected([position], received, credit_notes=position.state == "credit_note")))
 
 
 def _keep_standing(chosen: Selection, filters: Filters, *, by_days: bool) -> None:
@@ -117,11 +111,8 @@ def _keep_standing(chosen: Selection, filters: Filters, *, by_days: bool) -> Non
         chosen.keep(lambda position: _is_in_any(position, states), bool, "paid_cents", "due_date")
         chosen.scope.state = list(states)
     if by_days:
-        low, high = filters.min_days_overdue, filters.max_days_overdue
-        chosen.keep(lambda position: position.outstanding != 0, bool)
-        chosen.keep(attrgetter("days_overdue"), _between(low, high), "paid_cents", "due_date")
-        chosen.scope.min_days_overdue = UNSET if low is None else low
-        chosen.scope.max_days_overdue = UNSET if high is None else high
+        chosen.keep(lambda position: position.outstanding != 0)
+        _keep_between(chosen, filters, "days_overdue", attrgetter("days_overdue"), "paid_cents", "due_date")
     if by_days or "credit_note" not in (states or ()):
         chosen.credit_beside = credit
 
@@ -141,9 +132,7 @@ def _is_in(position: Position, state: State) -> bool | None:
     if state in ("overdue", "not_due"):
         if position.days_overdue is None:
             return None
-        if state == "overdue":
-            return position.outstanding != 0 and position.days_overdue > 0
-        return position.outstanding != 0 and position.days_overdue == 0
+        return position.outstanding != 0 and (position.days_overdue > 0) == (state == "overdue")
     if state in ("disputed", "on_hold", "promised"):
         return position.invoice.chasing == state and position.outstanding != 0
     if position.state == "unknown" and state in ("open", "partial", "paid"):
@@ -155,33 +144,25 @@ def _is_in(position: Position, state: State) -> bool | None:
     return position.state == state or (state == "uncollectible" and position.written_off > 0)
 
 
-def _keep_amounts(chosen: Selection, filters: Filters) -> None:
-    scope = chosen.scope
-    scope.min_outstanding, scope.max_outstanding = _plain(filters.min_outstanding), _plain(filters.max_outstanding)
-    scope.min_total, scope.max_total = _plain(filters.min_total), _plain(filters.max_total)
-    if filters.min_outstanding is not None or filters.max_outstanding is not None:
-        test = _between(filters.min_outstanding, filters.max_outstanding)
-        chosen.keep(lambda position: _as_decimal(position.outstanding, position), test, "paid_cents")
-    if filters.min_total is not None or filters.max_total is not None:
-        test = _between(filters.min_total, filters.max_total)
-        chosen.keep(lambda position: _as_decimal(position.invoice.total_cents, position), test)
+def _keep_between(
+    chosen: Selection, filters: Filters, name: str, value: Callable[[Position], Any], *needs: str
+) -> None:
+    """By the filters min_NAME and max_NAME, which include their ends."""
+    low, high = bounds = [getattr(filters, f"{end}_{name}") for end in ("min", "max")]
+    for end, bound in zip(("min", "max"), bounds, strict=True):
+        if isinstance(bound, Decimal):
+            bound = Decimal(f"{plain_number(bound, 'A bound on an amount'):f}")
+        setattr(chosen.scope, f"{end}_{name}", UNSET if bound is None else bound)
+    if bounds != [None, None]:
+        chosen.keep(value, lambda own: (low is None or own >= low) and (high is None or own <= high), *needs)
 
 
-def _plain(bound: Decimal | None) -> Decimal | UnsetType:
-    if bound is None:
-        return UNSET
-    return Decimal(f"{plain_number(bound, 'A bound on an amount'):f}")
+def _amount(field: str) -> Callable[[Position], Decimal | None]:
+    units_of = attrgetter(field)
+    return lambda p: None if units_of(p) is None else Decimal(units_of(p)).scaleb(-minor_digits(p.invoice.currency))
 
 
 def plain_number(number: Decimal, what: str) -> Decimal:
     if not number.is_finite() or abs(number.adjusted()) > limits.AMOUNT_DIGITS:
         raise ToolError("invalid_arguments", f"{what} must be a plain number.")
     return number
-
-
-def _as_decimal(units: int | None, position: Position) -> Decimal | None:
-    return None if units is None else Decimal(units).scaleb(-minor_digits(position.invoice.currency))
-
-
-def _between(low: Decimal | int | None, high: Decimal | int | None) -> Callable[[Decimal | int], bool]:
-    return lambda value: (low is None or value >= low) and (high is None or value <= high)

@@ -14,8 +14,10 @@ from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import require
 from invoice_cli.tools.results import Row, ToolError
-from invoice_cli.tools.selection import Scoped, Span
+from invoice_cli.tools.selection import Scoped, Selection, Span
 from invoice_cli.tools.totals_row import Credit, credit_of
+
+_Days = list[tuple[date, int]]  # what is expected on each, earliest first
 
 
 class Forecast(Arguments):
@@ -76,13 +78,8 @@ def forecast(books: OpenBooks, args: Forecast) -> CashForecast:
     chosen = select(books, Filters(numbers=numbers, customer=args.customer, currency=args.currency))
     require(books, "paid_cents")
     chosen.undecided += [position for position in chosen.positions if position.outstanding is None]
-    usual, totals, weeks, rows = usual_lateness(books.positions()), [], [], []
-    for currency, members, _ in chosen.currencies():
-        if found := [_row(expected, today) for expected in expectations(members, usual, today)]:
-            totals.append(_totals(currency, found, until))
-            found = [row for row in found if (row.expected_on or today) <= until.end]
-            weeks += _weeks(currency, found)[: books.rows()]
-            rows += found
+    totals, weeks, found = cash_expected(chosen, until)
+    rows = [_row(expected, today) for expected in found if (expected.day or today) <= until.end]
     rows.sort(key=lambda row: (row.expected_on or date.max, row.due_date or date.max, row.invoice_number))
     shown = [row for row in rows if row.expected_on][: books.rows()]
     shown += [row for row in rows if not row.expected_on][: books.rows()]
@@ -96,6 +93,23 @@ def forecast(books: OpenBooks, args: Forecast) -> CashForecast:
         invoices=shown,
         credit=credit_of({row.customer for row in shown}, chosen.positions),
     )
+
+
+def cash_expected(chosen: Selection, until: Period) -> tuple[list[ForecastTotals], list[Week], list[Expectation]]:
+    books, usual = chosen.books, usual_lateness(chosen.books.positions())
+    totals, weeks, found = [], [], []
+    for currency, members, _ in chosen.currencies():
+        by_day: Counter[date | None] = Counter()
+        for expected in expectations(members, usual, books.today):
+            by_day[expected.day] += expected.position.outstanding or 0
+            found.append(expected)
+        if by_day:
+            doubtful = by_day.pop(None, 0)
+            behind = sum(by_day.pop(day) for day in list(by_day) if day and day < books.today)
+            days = sorted((day, units) for day, units in [*by_day.items(), (books.today, behind)] if day and units)
+            totals.append(_totals(currency, days, until, behind, doubtful))
+            weeks += _weeks(currency, days, until)[: books.rows()]
+    return totals, weeks, found
 
 
 def _row(expected: Expectation, today: date) -> ExpectedInvoice:
@@ -113,22 +127,21 @@ def _row(expected: Expectation, today: date) -> ExpectedInvoice:
     )
 
 
-def _totals(currency: str | None, rows: list[ExpectedInvoice], until: Period) -> ForecastTotals:
-    sums = dict.fromkeys(("expected", "behind", "within", "later", "doubtful"), 0)
-    for row in rows:
-        day, units = row.expected_on, row.outstanding.units
-        sums["doubtful" if day is None else "later" if day > until.end else "expected"] += units
-        sums["behind"] += units * row.is_behind
-        sums["within"] += units * until.holds(day)
-    later = min((row.expected_on for row in rows if row.expected_on and row.expected_on > until.end), default=None)
-    amounts = {name: Money(units, currency) for name, units in sums.items()}
-    return ForecastTotals(currency=currency, later_from=later, **amounts)
+def _totals(currency: str | None, days: _Days, until: Period, behind: int, doubtful: int) -> ForecastTotals:
+    return ForecastTotals(
+        currency=currency,
+        expected=Money(sum(units for day, units in days if day <= until.end), currency),
+        behind=Money(behind, currency),
+        within=Money(sum(units for day, units in days if until.holds(day)), currency),
+        later=Money(sum(units for day, units in days if day > until.end), currency),
+        later_from=next((day for day, _ in days if day > until.end), None),
+        doubtful=Money(doubtful, currency),
+    )
 
 
-def _weeks(currency: str | None, rows: list[ExpectedInvoice]) -> list[Week]:
+def _weeks(currency: str | None, days: _Days, until: Period) -> list[Week]:
     sums: Counter[Period] = Counter()
-    for row in rows:
-        if row.expected_on:
-            sums[containing("week", row.expected_on)] += row.outstanding.units
-    in_order = sorted(sums, key=lambda week: week.start)
-    return [Week(period=week, currency=currency, expected=Money(sums[week], currency)) for week in in_order]
+    for day, units in days:
+        if day <= until.end:
+            sums[containing("week", day)] += units
+    return [Week(period=week, currency=currency, expected=Money(units, currency)) for week, units in sums.items()]

@@ -6,20 +6,20 @@ from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import asdict
 
 from invoice_cli import limits
 from invoice_cli.ledger.money import Money, known
-from invoice_cli.ledger.position import NOT_INVOICED, Position
+from invoice_cli.ledger.position import NOT_INVOICED, Position, days_paid_late
 from invoice_cli.ledger.records import Entry
+from invoice_cli.ledger.totals import collected
 from invoice_cli.notation import is_currency_code
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks, last
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import position_named
 from invoice_cli.tools.results import Row, ToolError
-from invoice_cli.tools.selection import Scoped, Selection
-from invoice_cli.tools.totals_row import Credit, TotalsRow, cash_in, credit_of, totals_by_currency
+from invoice_cli.tools.selection import Scoped
+from invoice_cli.tools.totals_row import Credit, TotalsRow, cash, credit_of, totals_by_currency
 
 
 class InvoiceRow(Row, kw_only=True):
@@ -29,12 +29,12 @@ class InvoiceRow(Row, kw_only=True):
     issue_date: date | None
     due_date: date | None
     currency: str | None
-    total: Money | None
-    paid: Money | None
-    credited: Money | None
+    total: Money | None = None
+    paid: Money | None = None
+    credited: Money | None = None
     outstanding: Money | None
     days_overdue: int | None
-    days_until_due: int | None
+    days_until_due: int | None = None
     overpaid: Money | None
     unapplied_credit: Money
     written_off: Money | None
@@ -44,38 +44,40 @@ class InvoiceRow(Row, kw_only=True):
     payment_count: int | UnsetType = UNSET
     overdue: Money | UnsetType = UNSET  # with instalments, of which only some may be late
     chasing: str | UnsetType = UNSET
-    days_late: int | None  # with which it was paid
+    days_late: int | None = None  # with which it was paid
 
 
 def invoice_row(books: OpenBooks, position: Position) -> InvoiceRow:
     invoice, state, due = position.invoice, position.state, position.due_date
-    currency, has_totals = invoice.currency, books.ledger.reading.has_totals
-    is_upcoming = due is not None and due >= books.today and position.outstanding
-    shortfall = max(0, position.balance or 0) - position.written_off
-    return InvoiceRow(
+    currency, balance = invoice.currency, position.balance
+    shortfall = balance - position.written_off if balance and balance > 0 else 0
+    row = InvoiceRow(
         invoice_number=invoice.invoice_number,
         customer=invoice.customer,
         status=None if state == "unknown" else state,
         issue_date=invoice.issue_date,
         due_date=due,
         currency=currency,
-        total=Money(invoice.total_cents, currency) if has_totals else None,
-        paid=known(position.paid, currency) if has_totals else None,
-        credited=known(position.credited, currency) if has_totals else None,
         outstanding=known(position.outstanding, currency),
         days_overdue=position.days_overdue,
-        days_until_due=(due - books.today).days if due and is_upcoming else None,
         overpaid=known(position.overpaid, currency),
-        unapplied_credit=Money(shortfall if state == "credit_note" else 0, currency),
-        written_off=None
-        if state == "uncollectible" and position.paid is None
-        else Money(position.written_off, currency),
-        paid_short=Money(shortfall if state == "paid" else 0, currency),
+        unapplied_credit=known(shortfall if state == "credit_note" else 0, currency),
+        written_off=None if state == "uncollectible" and balance is None else known(position.written_off, currency),
+        paid_short=known(shortfall if state == "paid" else 0, currency),
         last_payment_date=position.last_payment,
-        days_late=position.days_paid_late,
-        overdue=Money(position.overdue, currency) if position.instalments else UNSET,
-        chasing=invoice.chasing if invoice.chasing and position.outstanding != 0 else UNSET,
     )
+    if books.ledger.reading.has_totals:
+        row.total, row.credited = Money(invoice.total_cents, currency), known(position.credited, currency)
+        row.paid = row.total if position.paid == invoice.total_cents else known(position.paid, currency)
+    if state == "paid" and position.last_payment:
+        row.days_late = days_paid_late(invoice, position.last_payment)
+    if position.outstanding and due and due >= books.today:
+        row.days_until_due = (due - books.today).days
+    if position.instalments:
+        row.overdue = Money(position.overdue, currency)
+    if invoice.chasing and position.outstanding != 0:
+        row.chasing = invoice.chasing
+    return row
 
 
 class GetInvoice(Arguments):
@@ -115,8 +117,8 @@ def get_invoice(books: OpenBooks, args: GetInvoice) -> InvoiceDetail:
     def latest(entries: list[Entry]) -> list[DatedAmount]:
         return [DatedAmount(date=e.date, amount=Money(e.amount_cents, currency)) for e in last(entries, most)]
 
-    return InvoiceDetail(
-        **asdict(invoice_row(books, position)),
+    return InvoiceDetail.like(
+        invoice_row(books, position),
         total_cents=invoice.total_cents if has_totals else None,
         paid_cents=position.paid if has_totals else None,
         tax=known(invoice.tax_cents, currency),
@@ -213,20 +215,17 @@ def list_invoices(books: OpenBooks, args: ListInvoices) -> InvoiceList:
         if is_ranked:  # the latest or the largest invoice is one that was issued
             ordered.sort(key=lambda position: position.state in NOT_INVOICED)
         shown += ordered[: books.rows(args.limit)]
+    rows = [invoice_row(books, position) for position in shown]
+    if period := chosen.paid_period:
+        for row, position in zip(rows, shown, strict=True):
+            row.collected, row.payment_count = cash(collected([position], period), row.currency)
     return InvoiceList(
         **chosen.context(),
         sort=sort,
         is_ranked=is_ranked,
-        credit=credit_of({position.invoice.customer for position in shown}, chosen.positions + chosen.credit_beside),
+        credit=credit_of({row.customer for row in rows}, chosen.positions + chosen.credit_beside),
         matched=len(chosen.positions),
         truncated=len(shown) < len(chosen.positions),
-        totals=totals_by_currency(chosen),
-        invoices=[_listed(chosen, position) for position in shown],
+        totals=totals_by_currency(chosen, detailed=False),
+        invoices=rows,
     )
-
-
-def _listed(chosen: Selection, position: Position) -> InvoiceRow:
-    row = invoice_row(chosen.books, position)
-    if chosen.paid_period:
-        row.collected, row.payment_count = cash_in([position], row.currency, chosen.paid_period)
-    return row

@@ -34,10 +34,19 @@ def require_every_invoice(books: OpenBooks) -> None:
 
 def require_history(books: OpenBooks, found: list[Position], is_dated: Callable[[Invoice], bool]) -> None:
     require_every_invoice(books)
-    if undated := sorted(position.invoice.invoice_number for position in found if not is_dated(position.invoice)):
-        named = undated[: search.MOST_CANDIDATES]
-        message = f"This needs dates. A payment, a credit or the issue date has none on {_listed(named, len(undated))}."
-        raise ToolError("history_unavailable", message, undated_count=len(undated), undated=named)
+    undated = [position for position in found if not is_dated(position.invoice)]
+    _refuse_if_any(undated, "undated", "This needs dates. A payment, a credit or the issue date has none on")
+
+
+def require_balances(found: list[Position]) -> None:
+    unknown = [position for position in found if position.outstanding is None]
+    _refuse_if_any(unknown, "unknown", "The books do not say how much was paid on")
+
+
+def _refuse_if_any(found: list[Position], fact: str, opening: str) -> None:
+    if named := sorted(position.invoice.invoice_number for position in found)[: search.MOST_CANDIDATES]:
+        message = f"{opening} {', '.join(named)}{' and others' if len(found) > len(named) else ''}."
+        raise ToolError("history_unavailable", message, **{f"{fact}_count": len(found), fact: named})
 
 
 def invoice_named(books: OpenBooks, typed: str) -> Invoice:
@@ -57,7 +66,7 @@ def position_named(books: OpenBooks, typed: str) -> Position:
 
 def customer_named(books: OpenBooks, typed: str) -> str:
     require(books, "customer")
-    names = search.matching_customers(books.ledger, typed)
+    names = books.ledger.names.matching(typed)
     if len(names) == 1:
         return names[0]
     if names:
@@ -74,14 +83,3 @@ def currency_named(books: OpenBooks, typed: str) -> str:
         if currency and currency.upper() == typed.strip().upper():
             return currency
     raise ToolError("currency_not_found", "No invoice is in this currency.", currencies=books.ledger.currencies)
-
-
-def require_balances(found: list[Position]) -> None:
-    if unknown := sorted(position.invoice.invoice_number for position in found if position.outstanding is None):
-        named = unknown[: search.MOST_CANDIDATES]
-        message = f"The books do not say how much was paid on {_listed(named, len(unknown))}."
-        raise ToolError("history_unavailable", message, unknown_count=len(unknown), unknown=named)
-
-
-def _listed(named: list[str], count: int) -> str:
-    return ", ".join(named) + (" and others" if count > len(named) else "")

@@ -15,8 +15,6 @@ Measure = Literal[
 # How customers pay, and the field that holds each.
 HABITS = {"days_to_pay": "average_days_to_pay", "days_late": "average_days_late", "on_time": "on_time_percent"}
 AVERAGES = (*HABITS.values(), "average_invoice", "dso")
-# Each of these has a twin, whose name ends in AFTER, where there are credit notes.
-SALES, AFTER = ("invoiced", "base", "tax", "withholding"), "_less_credit_notes"
 # Invoices in these states have nothing outstanding, so another field says how much they come to.
 STATE_FIELDS = {
     "draft": "draft_total",
@@ -49,14 +47,14 @@ def field_for_states(states: list[str] | None) -> str | None:
 
 def size_of(field: str, sums: Totals) -> Fraction | int | None:
     """Exact, for ranking, and after credit notes. None where there is nothing to average."""
-    if field == "average_invoice":
-        return Fraction(sums.invoiced, sums.count) if sums.count else None
-    if field == "average_days_to_pay":
-        return Fraction(sums.days_to_pay, sums.settled_count) if sums.settled_count else None
-    if field == "average_days_late":
-        return Fraction(sums.days_late, sums.settled_with_due_count) if sums.settled_with_due_count else None
-    if field == "on_time_percent":
-        return 1 - Fraction(sums.late_count, sums.settled_with_due_count) if sums.settled_with_due_count else None
+    quotients = {
+        "average_invoice": (sums.invoiced, sums.count),
+        "average_days_to_pay": (sums.days_to_pay, sums.settled_count),
+        "average_days_late": (sums.days_late, sums.settled_with_due_count),
+        "on_time_percent": (sums.settled_with_due_count - sums.late_count, sums.settled_with_due_count),
+    }
+    if field in quotients:
+        return Fraction(*quotients[field]) if quotients[field][1] else None
     credited = {"invoiced": sums.credit_note_total, "base": sums.credit_note_base, "tax": sums.credit_note_tax}
     size: int = getattr(sums, field) - credited.get(field, 0)
     return size

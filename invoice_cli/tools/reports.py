@@ -5,13 +5,14 @@ from datetime import date
 
 from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.ledger.months import Month, latest_months
+from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import has_history
 from invoice_cli.ledger.records import Invoice
 from invoice_cli.tools.aging import AgedDebt, Aging, aging
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.chase import FEW_INVOICES, ChaseList, chase_list
 from invoice_cli.tools.filters import Filters, select
-from invoice_cli.tools.forecast import CashForecast, Forecast, forecast
+from invoice_cli.tools.forecast import ForecastTotals, Week, cash_expected
 from invoice_cli.tools.invoices import InvoiceRow, ListInvoices, list_invoices
 from invoice_cli.tools.lookup import customer_named, require_balances, require_history
 from invoice_cli.tools.reminder import language_for
@@ -29,7 +30,8 @@ class MonthEnd:
     aged: AgedDebt
     months: dict[str | None, list[Month]]  # by currency
     chase: ChaseList | ToolError
-    forecast: CashForecast | None
+    expected: list[ForecastTotals]
+    weeks: list[Week]
     uncertain: list[Invoice]  # whose balance on the day the books cannot tell, and which only the months count
 
 
@@ -63,21 +65,24 @@ def month_end(books: OpenBooks, day: date) -> MonthEnd:
         require_balances(books.positions())
     if left_out := set(map(id, uncertain)):
         books = replace(books, ledger=replace(ledger, invoices=[i for i in ledger.invoices if id(i) not in left_out]))
+    everything, can_forecast = select(books, Filters()), not is_past and ledger.has("paid_cents")
+    expected, weeks, _ = cash_expected(everything, Period()) if can_forecast else ([], [], [])
     return MonthEnd(
         today=day,
         letterhead=books.letterhead,
         aged=aging(books, Aging()),
         months={code: months[code] for code in ledger.currencies if code in months},
-        chase=_chase_list(books),
-        forecast=None if is_past or not ledger.has("paid_cents") else forecast(books, Forecast()),
+        chase=_chase_list(everything),
+        expected=expected,
+        weeks=weeks,
         uncertain=uncertain,
     )
 
 
-def _chase_list(books: OpenBooks) -> ChaseList | ToolError:
+def _chase_list(everything: Selection) -> ChaseList | ToolError:
     """Every customer, with the first few of their invoices. Books with no due dates still get the rest."""
     try:
-        return chase_list(select(books, Filters()), None, FEW_INVOICES)
+        return chase_list(everything, None, FEW_INVOICES)
     except ToolError as error:
         return error
 

@@ -4,26 +4,31 @@ None is what the books cannot tell. UNSET is what does not apply, and is left ou
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 
 from invoice_cli.errors import TOOL_FAILED, Failure
 
 Json = dict[str, Any]
+# Where there are credit notes, each of these fields has a twin whose name ends in AFTER.
+SALES, AFTER = ("invoiced", "base", "tax", "withholding"), "_less_credit_notes"
 
 
 class Row(Struct, kw_only=True, gc=False):
     """A result, or a part of one."""
 
+    @classmethod
+    def like(cls, other: "Row", **own: Any) -> Self:
+        """With the other row's value in each field that both have, unless it is given here."""
+        shared = {name: getattr(other, name) for name in cls.__struct_fields__ if hasattr(other, name)}
+        return cls(**shared | own)
+
     def table(self) -> "tuple[type[Row], Sequence[Row | Json]]":
         """The kind of row that a spreadsheet gets of this result, and the rows."""
         return type(self), [self]
-
-    def leading_columns(self) -> list[str]:
-        """Fields that its rows have, though not every row of their kind does."""
-        return []
 
 
 class Private:
@@ -37,8 +42,8 @@ class Private:
         return self.text
 
 
-def private(text: str | None) -> Private | msgspec.UnsetType:
-    return Private(text) if text else msgspec.UNSET
+def private(text: str | None) -> Private | UnsetType:
+    return Private(text) if text else UNSET
 
 
 class ToolError(Failure):
@@ -56,12 +61,13 @@ class ToolError(Failure):
 
     @property
     def result(self) -> Json:
-        return {
-            "ok": False,
-            "error": self.code,
-            "message": self.message,
-            **msgspec.to_builtins(self.facts, enc_hook=str),
-        }
+        facts = msgspec.to_builtins(self.facts, enc_hook=str)
+        return {"ok": False, "error": self.code, "message": self.message, **facts}
+
+
+def set_fields(row: Row) -> Json:
+    """Those that apply, with their values as they are."""
+    return {name: value for name, value in asdict(row).items() if value is not UNSET}
 
 
 def as_json(result: Row, *, withhold: bool = False) -> Json:

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType, field
 
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.periods import Period
@@ -17,6 +16,8 @@ from invoice_cli.ledger.totals import by_currency
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.lookup import require, require_every_invoice, require_history
 from invoice_cli.tools.results import Row
+
+BOUNDS = ("min_days_overdue", "max_days_overdue", "min_outstanding", "max_outstanding", "min_total", "max_total")
 
 
 class Span(Row, kw_only=True, rename={"start": "from", "end": "to"}):
@@ -78,18 +79,17 @@ class Scoped(Row, kw_only=True):
     undated: Undated | UnsetType = UNSET
 
 
-@dataclass
-class Selection:
+class Selection(Struct):
     books: OpenBooks
     as_of: date
     positions: list[Position]
     scope: Scope = field(default_factory=Scope)
     paid_period: Period | None = None
-    undecided: list[Position] = field(default_factory=list)  # ruled out by no filter, but not known to match
-    credit_beside: list[Position] = field(default_factory=list)  # does not match, but is still the customers' credit
-    undated: list[Position] = field(default_factory=list)
+    undecided: list[Position] = []  # ruled out by no filter, but not known to match
+    credit_beside: list[Position] = []  # does not match, but is still the customers' credit
+    undated: list[Position] = []
 
-    def keep(self, value: Callable[[Position], Any], test: Callable[[Any], bool], *needs: str) -> None:
+    def keep(self, value: Callable[[Position], Any], test: Callable[[Any], bool] = bool, *needs: str) -> None:
         """Keeps the positions whose value passes. An unknown value neither passes nor fails.
 
         If that leaves nothing, and the books lack a field that the value `needs`, that is the error.

@@ -5,17 +5,13 @@ from collections import Counter
 from typing import Any
 
 from invoice_cli.text import compact_json
-from invoice_cli.tools.measures import AFTER
-from invoice_cli.tools.results import Json
+from invoice_cli.tools.results import AFTER, Json
 
 USUAL_BYTES = 3_600
 # Said even when zero, since they are so often the question.
 _ALWAYS_SAID = {"ok", "outstanding", "paid_cents", "matched", "interest", "collected", "amount", "balance"}
 # Null in these means "does not apply" or "nothing to average". Anywhere else it means unknown, and stays.
-_is_optional = re.compile(
-    r"days_until_due|days_late|last_payment_date|\w*percent|(?:average|weighted)_\w+|dso"
-).fullmatch
-_is_zero = re.compile(r"0(?:\.0+)?").fullmatch
+_OPTIONAL = r"days_until_due|days_late|last_payment_date|\w*percent|(?:average|weighted)_\w+|dso"
 _NAMES = {"invoice_number", "customer", "tax_rate", "period"}
 # What a group says to a model beside the measure that was asked for. `totals` says the rest.
 _GROUP_FIELDS = {
@@ -29,11 +25,8 @@ _GROUP_FIELDS = {
 def brief(result: Json) -> Json:
     """Without the zeros and empty fields, which the instructions tell a model how to read."""
     if "groups" in result:
-        wanted = (
-            _GROUP_FIELDS
-            | {result["measure"], result["measure"] + AFTER}
-            | ({"base"} if result["measure"] == "tax" else set())
-        )
+        measure = result["measure"]
+        wanted = {*_GROUP_FIELDS, measure, measure + AFTER, "base" if measure == "tax" else measure}
         groups = [{name: value for name, value in row.items() if name in wanted} for row in result["groups"]]
         result = result | {"groups": groups}
     shortened: Json = _without_noise(result)
@@ -53,11 +46,11 @@ def _without_noise(value: Any) -> Any:
 
 
 def _is_noise(name: str, value: Any) -> bool:
-    if _is_optional(name):
+    if re.fullmatch(_OPTIONAL, name):
         return value is None
     if name in _ALWAYS_SAID or name in _NAMES:
         return False
-    return value in (0, [], {}) or (isinstance(value, str) and bool(_is_zero(value)))
+    return value in (0, [], {}) or (isinstance(value, str) and bool(re.fullmatch(r"0(?:\.0+)?", value)))
 
 
 def fit(result: Json, most_bytes: int) -> Json:

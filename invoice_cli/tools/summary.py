@@ -8,20 +8,19 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
 from invoice_cli.ledger.money import percent
-from invoice_cli.ledger.totals import Totals, unapplied_credit
+from invoice_cli.ledger.totals import Totals
 from invoice_cli.tools import dso
 from invoice_cli.tools.base import Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
-from invoice_cli.tools.comparison import Change, change_between, figure_in
+from invoice_cli.tools.comparison import Change, GroupChange, change_between, figure_in, group_changes
 from invoice_cli.tools.customers import CustomerSpan, customers_by_period
 from invoice_cli.tools.filters import Filters, select
-from invoice_cli.tools.group_changes import GroupChange, group_changes
 from invoice_cli.tools.grouping import CashRow, GroupBy, Grouping
-from invoice_cli.tools.lookup import customer_named, require
-from invoice_cli.tools.measures import AFTER, COUNTED_APART, Measure, Ranking, field_for_states, field_of
-from invoice_cli.tools.results import Json, Row, ToolError
-from invoice_cli.tools.selection import Scoped, Selection, Span
-from invoice_cli.tools.totals_row import Overall, TotalsRow, detailed_row, overall, totals_by_currency
+from invoice_cli.tools.lookup import OPTIONAL_FIELDS, customer_named, require
+from invoice_cli.tools.measures import COUNTED_APART, Measure, Ranking, field_for_states, field_of
+from invoice_cli.tools.results import AFTER, Json, Row, ToolError
+from invoice_cli.tools.selection import BOUNDS, Scoped, Selection, Span
+from invoice_cli.tools.totals_row import Overall, TotalsRow, overall, totals_by_currency, totals_row
 
 _PERIODS = ("month", "quarter", "year")
 _SHARED = ("outstanding", "invoiced", "base")
@@ -65,11 +64,6 @@ class Summary(Scoped, kw_only=True):
     not_invoiced: list[CustomerSpan] | UnsetType = UNSET
     new_customers: list[CustomerSpan] | UnsetType = UNSET
 
-    def leading_columns(self) -> list[str]:
-        if self.grouped_on:
-            return ["period"]
-        return [self.group_by] if self.group_by else []
-
     def table(self) -> tuple[type[Row], Sequence[Row | Json]]:
         if self.measure in _OF_CUSTOMERS:
             return CustomerSpan, getattr(self, self.measure)
@@ -77,24 +71,12 @@ class Summary(Scoped, kw_only=True):
             return CashRow if self.grouped_on == "payment_date" else TotalsRow, self.groups
         if not self.changes:
             return TotalsRow, self.totals
-        by_currency = {row.currency: asdict(row) for row in self.totals}
-        return TotalsRow, [by_currency.get(str(c["currency"]) if c["currency"] else None, {}) | c for c in self.changes]
+        by_currency: dict[object, Json] = {row.currency: asdict(row) for row in self.totals}
+        return TotalsRow, [by_currency.get(c["currency"], {}) | c for c in self.changes]
 
 
 # `list_invoices` gives the totals for the rarer filters.
-@tool(
-    "group_by=customer limit=5",
-    rarely_needed=(
-        "sort",
-        "numbers",
-        "min_days_overdue",
-        "max_days_overdue",
-        "min_outstanding",
-        "max_outstanding",
-        "min_total",
-        "max_total",
-    ),
-)
+@tool("group_by=customer limit=5", rarely_needed=("sort", "numbers", *BOUNDS))
 def summarize(books: OpenBooks, args: Summarize) -> Summary:
     """Totals, by group or not. invoiced: with tax, less withholding; no drafts, voids or credit notes.
     base: before tax. net: outstanding less credit and overpayments. paid: to date. collected: cash in the paid
@@ -117,14 +99,13 @@ def summarize(books: OpenBooks, args: Summarize) -> Summary:
     if args.group_by:
         _add_groups(result, _grouping(chosen, args, args.group_by, receivables))
     else:
-        result.matched, result.totals = len(chosen.positions), totals_by_currency(chosen, detailed=True)
+        result.matched, result.totals = len(chosen.positions), totals_by_currency(chosen)
         if args.customer and args.measure in _SHARED and not args.compare_with:
             _add_shares(result, select(books, replace(args, customer=None), chosen.as_of))
     if receivables:
         result.dso_formula, result.dso_period = dso.FORMULA, Span.of(receivables.period)
         result.dso_days = receivables.days
-        for row in result.totals:
-            receivables.fill(row)
+        receivables.fill_totals(result.totals)
     if args.compare_with:
         _add_comparison(result, chosen, args)
     return result
@@ -155,7 +136,7 @@ def _measure(args: Summarize) -> str:
 def _add_shares(result: Summary, everyone: Selection) -> None:
     """The customer's part of what all customers come to."""
     field = result.measure + AFTER
-    wholes = {row.currency: figure_in(row, field) for row in totals_by_currency(everyone, detailed=True)}
+    wholes = {row.currency: figure_in(row, field) for row in totals_by_currency(everyone)}
     for row in result.totals:
         own, whole = figure_in(row, field), wholes[row.currency]
         if own and whole and 0 < own.units < whole.units:
@@ -167,11 +148,11 @@ def _receivables(chosen: Selection, args: Summarize) -> dso.Receivables | None:
     if args.measure == "dso":
         if not dso.applies_to(args) or args.group_by not in (None, "customer"):
             raise ToolError("invalid_arguments", "dso takes only customer, currency, issued and group_by=customer.")
-        return dso.receivables(chosen)
+        return dso.Receivables(chosen)
     if args.group_by or not dso.applies_to(args):
         return None
     try:
-        return dso.receivables(chosen)
+        return dso.Receivables(chosen)
     except ToolError:
         return None
 
@@ -186,10 +167,9 @@ def _dated_by(args: Summarize) -> str | None:
 
 def _grouping(chosen: Selection, args: Summarize, group_by: GroupBy, receivables: dso.Receivables | None) -> Grouping:
     dated_by = _dated_by(args)
-    if needed := {"customer": "customer", "tax_rate": "tax_cents"}.get(group_by):
+    needed = {"customer": "customer", "tax_rate": "tax_cents"}.get(group_by, dated_by)
+    if needed in OPTIONAL_FIELDS:
         require(chosen.books, needed)
-    elif dated_by in ("issue_date", "due_date"):
-        require(chosen.books, dated_by)
     sort = None
     if args.sort:
         sort = field_of(args.sort, has_paid_period=bool(args.paid))
@@ -204,19 +184,14 @@ def _add_groups(result: Summary, grouping: Grouping) -> None:
     result.sort, result.lowest_first = grouping.sort or UNSET, grouping.lowest_first or UNSET
     if grouping.dated_by == "payment_date":
         result.measure, result.sort = "collected", "collected" if grouping.sort else UNSET
-    with_figure: set[object] = set()
-    for currency, members, credit in grouping.chosen.currencies():
-        groups = grouping.split(currency, members, credit)
-        groups.whole.unapplied_credit += unapplied_credit(credit)
-        result.totals.append(detailed_row(grouping.chosen, currency, groups.whole, members))
-        result.totals[-1].group_count = groups.count
-        result.totals[-1].tied_count = groups.level if groups.level > 1 else UNSET
-        result.groups += groups.shown
-        result.matched += groups.count
-        with_figure.update(groups.with_figure)
-    if grouping.group_by == "customer" and all(getattr(row, str(grouping.sort)) is not None for row in result.totals):
-        result.customer_count = len(with_figure - {None})
+        result.overall = UNSET  # which was of the measure that was asked for
+    parts = grouping.groups()
+    result.totals = [part.whole for part in parts]
+    result.groups = [row for part in parts for row in part.shown.values()]
+    result.matched = sum(row.group_count or 0 for row in result.totals)
     result.truncated = len(result.groups) < result.matched
+    if grouping.group_by == "customer" and all(getattr(row, str(grouping.sort)) is not None for row in result.totals):
+        result.customer_count = len({name for part in parts for name, size in part.sizes.items() if size} - {None})
     if grouping.group_by == "customer" and len(result.totals) > 1 and (result.overall or result.measure == "dso"):
         billed = {(position.invoice.customer, position.invoice.currency) for position in grouping.chosen.positions}
         currencies = Counter(customer for customer, _ in billed)
@@ -241,18 +216,16 @@ def _add_comparison(result: Summary, chosen: Selection, args: Summarize) -> None
     result.undated = max(
         result.undated, other.context()["undated"], key=lambda undated: undated.count if undated else 0
     )
-    result.compared_totals = totals_by_currency(other, detailed=True)
+    result.compared_totals = totals_by_currency(other)
     if receivables := _receivables(other, args) if args.measure == "dso" else None:
-        for row in result.compared_totals:
-            receivables.fill(row)
+        receivables.fill_totals(result.compared_totals)
     now, then = ({row.currency: row for row in rows} for rows in (result.totals, result.compared_totals))
     result.changes = []
     for currency in chosen.books.ledger.currencies:
         if currency in now or currency in then:
-            nothing = detailed_row(other, currency, Totals(), [])
-            result.changes.append(
-                change_between(then.get(currency, nothing), now.get(currency, nothing), result.measure)
-            )
+            nothing = totals_row(other, currency, Totals())
+            old, new = then.get(currency, nothing), now.get(currency, nothing)
+            result.changes.append(change_between(old, new, result.measure))
     if args.group_by:
         sides = [_grouping(side, args, args.group_by, _receivables(side, args)) for side in (chosen, other)]
         _add_group_changes(result, *sides, is_ranked=bool(args.rank))

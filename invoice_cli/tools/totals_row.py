@@ -1,27 +1,25 @@
 """Sums as a row of a result. A sum with an unknown term is unknown."""
 
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from operator import attrgetter
 
 from msgspec import UNSET, UnsetType
 
-from invoice_cli.ledger.money import Money, percent, ratio, rounded
+from invoice_cli.ledger.money import Money, known, percent, ratio, rounded
 from invoice_cli.ledger.periods import Period
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.records import Ledger
+from invoice_cli.ledger.records import Entry
 from invoice_cli.ledger.totals import Totals, add_up, collected, grouped, unapplied_credit
-from invoice_cli.tools.results import Row
+from invoice_cli.tools.results import AFTER, SALES, Row
 from invoice_cli.tools.selection import Selection
 
 Sum = Money | UnsetType | None
 Ratio = Decimal | UnsetType | None
 
 # What a report of open items cannot tell, whatever its rows add up to.
-_NEEDS_EVERY_INVOICE = (
-    *("invoiced", "paid", "credited", "base", "tax", "withholding", "average_invoice", "invoiced_less_credit_notes"),
-    *("base_less_credit_notes", "tax_less_credit_notes", "withholding_less_credit_notes"),
-)
+_NEEDS_EVERY_INVOICE = ("paid", "credited", "average_invoice", *SALES, *(name + AFTER for name in SALES))
 
 
 class TotalsRow(Row, kw_only=True):
@@ -34,18 +32,18 @@ class TotalsRow(Row, kw_only=True):
     currency: str | None
     count: int
     invoiced: Money | None
-    paid: Money | None
+    paid: Money | None = None
     credited: Money | None
-    open_count: int | None
-    outstanding: Money | None
-    overdue_count: int | None
-    overdue: Money | None
-    overdue_percent: Decimal | None
+    open_count: int | None = None
+    outstanding: Money | None = None
+    overdue_count: int | None = None
+    overdue: Money | None = None
+    overdue_percent: Decimal | None = None
     no_due_date: Money
-    overpaid: Money | None
+    overpaid: Money | None = None
     unapplied_credit: Money
-    net: Money | None
-    written_off: Money | None
+    net: Money | None = None
+    written_off: Money | None = None
     paid_short: Money
     draft_count: int
     draft_total: Money
@@ -83,7 +81,7 @@ class TotalsRow(Row, kw_only=True):
     running_outstanding: Sum = UNSET
     running_percent: Ratio = UNSET
 
-    disputed: Money | None
+    disputed: Money | None = None
     average_invoice: Sum = UNSET
     dso: Ratio = UNSET
     dso_receivables: Sum = UNSET
@@ -116,87 +114,86 @@ class Overall(Row, kw_only=True):
 
 
 def overall(chosen: Selection) -> Overall:
-    row = totals_row(chosen.books.ledger, None, add_up(chosen.positions), detailed=True)
-    return Overall(**{name: getattr(row, name) for name in Overall.__struct_fields__})
+    return Overall.like(totals_row(chosen, None, add_up(chosen.positions)))
 
 
-def totals_by_currency(chosen: Selection, *, detailed: bool = False) -> list[TotalsRow]:
-    rows = []
-    for currency, members, credit in chosen.currencies():
-        sums = add_up(members)
+def totals_by_currency(chosen: Selection, *, detailed: bool = True) -> list[TotalsRow]:
+    return [
+        totals_row(chosen, currency, add_up(members), members, credit, detailed=detailed)
+        for currency, members, credit in chosen.currencies()
+    ]
+
+
+def totals_row(
+    chosen: Selection,
+    currency: str | None,
+    sums: Totals,
+    members: Sequence[Position] = (),
+    credit: Sequence[Position] = (),
+    *,
+    detailed: bool = True,
+) -> TotalsRow:
+    """The members are needed only for the cash of a `paid` period. The credit beside them is added to the sums."""
+    ledger = chosen.books.ledger
+    if credit:
         sums.unapplied_credit += unapplied_credit(credit)
-        row = totals_row(chosen.books.ledger, currency, sums, detailed=detailed)
-        rows.append(add_cash(row, members, chosen.paid_period))
-    return rows
-
-
-def detailed_row(chosen: Selection, currency: str | None, sums: Totals, members: list[Position]) -> TotalsRow:
-    return add_cash(totals_row(chosen.books.ledger, currency, sums, detailed=True), members, chosen.paid_period)
-
-
-def totals_row(ledger: Ledger, currency: str | None, sums: Totals, *, detailed: bool = False) -> TotalsRow:
-    zero = Money(0, currency)
-
-    def money(units: int) -> Money:
-        return Money(units, currency) if units else zero
-
-    paid_known, balance_known = not sums.unknown_paid_count, not sums.unknown_balance_count
-    overdue_known = sums.knows_overdue
     row = TotalsRow(
         currency=currency,
         count=sums.count,
-        invoiced=money(sums.invoiced),
-        paid=money(sums.paid) if paid_known else None,
-        credited=money(sums.credited),
-        open_count=sums.open_count if balance_known else None,
-        outstanding=money(sums.outstanding) if balance_known else None,
-        overdue_count=sums.overdue_count if overdue_known else None,
-        overdue=money(sums.overdue) if overdue_known else None,
-        overdue_percent=percent(sums.overdue, sums.outstanding) if overdue_known else None,
-        no_due_date=money(sums.no_due_date),
-        disputed=money(sums.disputed) if balance_known else None,
-        overpaid=money(sums.overpaid) if balance_known else None,
-        unapplied_credit=money(sums.unapplied_credit),
-        net=money(sums.net) if balance_known else None,
-        written_off=money(sums.written_off) if paid_known else None,
-        paid_short=money(sums.paid_short),
+        invoiced=known(sums.invoiced, currency),
+        credited=known(sums.credited, currency),
+        no_due_date=known(sums.no_due_date, currency),
+        unapplied_credit=known(sums.unapplied_credit, currency),
+        paid_short=known(sums.paid_short, currency),
         draft_count=sums.draft_count,
-        draft_total=money(sums.draft_total),
+        draft_total=known(sums.draft_total, currency),
         void_count=sums.void_count,
-        void_total=money(sums.void_total),
+        void_total=known(sums.void_total, currency),
     )
-    if not balance_known:
-        row.unknown_count, row.known_outstanding = sums.unknown_balance_count, money(sums.outstanding)
-        row.known_overdue = money(sums.overdue)
+    _add_balances(row, sums)
     if sums.credit_note_count:
-        row.credit_note_count, row.credit_note_total = sums.credit_note_count, money(sums.credit_note_total)
-        row.invoiced_less_credit_notes = money(sums.invoiced - sums.credit_note_total)
+        row.credit_note_count, row.credit_note_total = sums.credit_note_count, known(sums.credit_note_total, currency)
+        row.invoiced_less_credit_notes = known(sums.invoiced - sums.credit_note_total, currency)
     if detailed:
         _add_tax(row, sums, has_withholding=ledger.has_withholding)
         _add_averages(row, sums)
-    if ledger.reading.open_items_only:
-        for name in _NEEDS_EVERY_INVOICE:
-            if getattr(row, name) is not UNSET:
-                setattr(row, name, None)
+    if period := chosen.paid_period:
+        row.collected, row.payment_count = cash(collected(members, period), currency)
+        if used := sum(entry.amount_cents for entry in collected(members, period, credit_notes=True)):
+            row.collected_less_credit_notes = Money(row.collected.units - used, currency)
+    for name in _NEEDS_EVERY_INVOICE if ledger.reading.open_items_only else ():
+        if getattr(row, name) is not UNSET:
+            setattr(row, name, None)
     return row
 
 
-def _add_tax(row: TotalsRow, sums: Totals, *, has_withholding: bool) -> None:
-    currency, is_known = row.currency, not sums.unknown_tax_count
-    row.base = Money(sums.base, currency) if is_known else None
-    row.tax = Money(sums.tax, currency) if is_known else None
-    row.withholding = Money(sums.withholding, currency) if has_withholding else None
-    if not sums.credit_note_count:
+def _add_balances(row: TotalsRow, sums: Totals) -> None:
+    currency = row.currency
+    outstanding, overdue = known(sums.outstanding, currency), known(sums.overdue, currency)
+    if not sums.unknown_paid_count:
+        row.paid, row.written_off = known(sums.paid, currency), known(sums.written_off, currency)
+    if sums.unknown_balance_count:
+        row.unknown_count, row.known_outstanding, row.known_overdue = sums.unknown_balance_count, outstanding, overdue
         return
+    row.open_count, row.outstanding, row.net = sums.open_count, outstanding, known(sums.net, currency)
+    row.disputed, row.overpaid = known(sums.disputed, currency), known(sums.overpaid, currency)
+    if sums.knows_overdue:
+        row.overdue_count, row.overdue = sums.overdue_count, overdue
+        row.overdue_percent = percent(sums.overdue, sums.outstanding)
 
-    def less(whole: Sum, credited: int) -> Money | None:
-        if isinstance(whole, Money) and not sums.unknown_credit_note_tax_count:
-            return Money(whole.units - credited, currency)
-        return None
 
-    row.base_less_credit_notes = less(row.base, sums.credit_note_base)
-    row.tax_less_credit_notes = less(row.tax, sums.credit_note_tax)
-    row.withholding_less_credit_notes = less(row.withholding, sums.credit_note_withholding)
+def _add_tax(row: TotalsRow, sums: Totals, *, has_withholding: bool) -> None:
+    def less(whole: Money | None, credited: int) -> Money | None:
+        return None if whole is None or sums.unknown_credit_note_tax_count else Money(whole.units - credited, currency)
+
+    currency = row.currency
+    row.base = None if sums.unknown_tax_count else known(sums.base, currency)
+    row.tax = None if sums.unknown_tax_count else known(sums.tax, currency)
+    row.withholding = known(sums.withholding, currency) if has_withholding else None
+    if sums.credit_note_count:
+        row.base_less_credit_notes = less(row.base, sums.credit_note_base)
+        row.tax_less_credit_notes = less(row.tax, sums.credit_note_tax)
+        row.withholding_less_credit_notes = less(row.withholding, sums.credit_note_withholding)
 
 
 def _add_averages(row: TotalsRow, sums: Totals) -> None:
@@ -225,15 +222,7 @@ def credit_of(customers: set[str | None], positions: list[Position]) -> list[Cre
     ]
 
 
-def cash_in(positions: list[Position], currency: str | None, period: Period) -> tuple[Money, int]:
-    """What came in during the period, net of refunds, and in how many payments."""
-    amounts = [entry.amount_cents for entry in collected(positions, period)]
+def cash(entries: Iterable[Entry], currency: str | None) -> tuple[Money, int]:
+    """What came in, net of refunds, and in how many payments."""
+    amounts = [entry.amount_cents for entry in entries]
     return Money(sum(amounts), currency), sum(amount >= 0 for amount in amounts)
-
-
-def add_cash(row: TotalsRow, positions: list[Position], period: Period | None) -> TotalsRow:
-    if period is not None:
-        row.collected, row.payment_count = cash_in(positions, row.currency, period)
-        if used := sum(entry.amount_cents for entry in collected(positions, period, credit_notes=True)):
-            row.collected_less_credit_notes = Money(row.collected.units - used, row.currency)
-    return row

@@ -358,3 +358,10 @@ def test_any_name_fits(invoice, file, name, words):
     record = {"total_cents": 123456789, "paid_cents": 0, "customer": name, "due_date": "2026-12-01"}
     out = invoice(*words.split(), "--data", file({"A-1": record, "A-2": record | {"customer": "B"}})).out
     assert 0 < max(map(layout.text_width, out.splitlines())) <= 80
+
+
+def test_cash_by_month_is_told_whatever_measure_was_asked_for():
+    assert said("summarize paid=2026-Q4 group_by=month measure=days_late") == said(
+        "summarize paid=2026-Q4 group_by=month"
+    )
+    assert said("summarize paid=2026-Q4 compare_with=2026-Q3 group_by=month measure=count").startswith("You received")

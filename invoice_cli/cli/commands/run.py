@@ -10,10 +10,10 @@ from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.options import AlwaysQuiet, AsCsv, AsJson, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError
-from invoice_cli.render import screen, terminal
+from invoice_cli.render import terminal
 from invoice_cli.tools import TOOLS, Call, dispatch, find_tool
 from invoice_cli.tools.books import OpenBooks
-from invoice_cli.tools.results import ToolError
+from invoice_cli.tools.results import ToolError, set_fields
 
 _SCREEN_ROWS = 100
 _HEED_THE_BANK = ("chase", "reminder")
@@ -54,7 +54,7 @@ def run(
             terminal.write_json(error.result)
         raise
     if as_json:
-        terminal.write_json(call.result)
+        terminal.write_json({"ok": True, **set_fields(call.value)})
     elif as_csv:
         from invoice_cli.render.spreadsheet import write_result
 
@@ -66,6 +66,7 @@ def run(
 
 def _show(call: Call, books: OpenBooks) -> None:
     from invoice_cli.answers.account import account
+    from invoice_cli.render import screen
 
     screen.show(account([call], call.answer_in or "en", books.today, screen.width()).text())
     if getattr(call.value, "truncated", False) and "limit" not in call.arguments:
