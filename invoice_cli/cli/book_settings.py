@@ -1,12 +1,12 @@
 """Which books to read, how, and for which day. Flags and variables come before invoice.toml."""
 
 import os
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from msgspec.structs import replace
 from typer import Option
 
 from invoice_cli.cli.settings import Settings

@@ -1,11 +1,15 @@
 """What the user has settled, whether by flags or in invoice.toml."""
 
 import re
-from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from invoice_cli.errors import one_of
 from invoice_cli.notation import is_currency_code
 from invoice_cli.reading.fields import CHOOSABLE_FIELDS, MEANINGS
+from invoice_cli.reading.words import key
 from invoice_cli.text import text_encoding
 
 _FIELD_ALIASES = {"invoice_number": "number", "outstanding": "balance", "amount": "total"}
@@ -48,8 +52,7 @@ ANSWERS = {
 }
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True, dict=True):
     currency: str | None = None
     date_order: str | None = None
     decimal: str | None = None
@@ -57,17 +60,17 @@ class Choices:
     payments: str | None = None
     encoding: str | None = None
     sheets: tuple[str, ...] = ()
-    columns: dict[str, str] = field(default_factory=dict)  # header: a field, or "ignore"
+    columns: dict[str, str] = {}  # header: a field, or "ignore"
     without: tuple[str, ...] = ()  # fields that no column is to fill
-    statuses: dict[str, str] = field(default_factory=dict)  # word: meaning
-    answers: dict[str, str] = field(default_factory=dict)
+    statuses: dict[str, str] = {}  # word: meaning
+    answers: dict[str, str] = {}
 
     def with_option(self, option: str, value: str, name: str | None = None) -> "Choices":
         """These choices and one more, given as on the command line. Raises ValueError with advice."""
         if option == "sheet":
             return replace(self, sheets=(*self.sheets, value))
         if name is None:
-            return replace(self, **{option.replace("-", "_"): _single(option, value)})  # type: ignore[arg-type]
+            return replace(self, **{option.replace("-", "_"): _single(option, value)})
         if option == "column":
             return self._with_column(field_named(name, (*CHOOSABLE_FIELDS, "ignore")), value)
         if option == "status":
@@ -80,6 +83,14 @@ class Choices:
             return replace(self, without=(*self.without, name))
         without = tuple(other for other in self.without if other != name)
         return replace(self, columns=self.columns | {header: name}, without=without)
+
+    def status(self, word: str) -> str | None:
+        """What the user has said that a word means, however it is spelt."""
+        return self._statuses_by_key.get(key(word))
+
+    @cached_property
+    def _statuses_by_key(self) -> dict[str, str]:
+        return {key(word): meaning for word, meaning in self.statuses.items()}
 
     def answer(self, kind: str, subject: str) -> str | None:
         """The answer for this subject, else for a pattern with `*` that fits it, else for all of its kind."""

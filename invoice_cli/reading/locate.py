@@ -1,7 +1,6 @@
 """Finds the table that a reading is for: by its name, and then by its place in the sheet."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace as with_fields
 from itertools import count
 from pathlib import PurePath
 
@@ -43,7 +42,7 @@ def saved_views(part: Sheet | Table, readings: Sequence[Reading], inquiry: Inqui
         found.append(replace(reading, header_row=_header_row(side_of(part, reading.span), reading, above[-1:])))
     known = {header for reading in found for header in (*reading.headers, *named_headers(reading))}
     views = views_at(part, found, lambda upper, lower: f"{upper} {lower}" in known, inquiry)
-    return [with_fields(view, is_saved=True) for view in views]
+    return [replace(view, is_saved=True) for view in views]
 
 
 def named_headers(reading: Reading) -> list[str]:
@@ -74,7 +73,7 @@ def side_of(sheet: Sheet, span: str) -> Sheet:
     if not span:
         return sheet
     first, last = map(column_number, span.split(":"))
-    return with_fields(sheet, columns=sheet.columns[first : last + 1] or [[""] * len(sheet)], separator="")
+    return replace(sheet, columns=sheet.columns[first : last + 1] or [[""] * len(sheet)], separator="")
 
 
 def views_at(sheet: Sheet, places: list[Reading], joins: Callable[[str, str], bool], inquiry: Inquiry) -> list[View]:

@@ -2,11 +2,12 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
+
+from msgspec import Struct
 
 from invoice_cli.errors import listed
 from invoice_cli.reading.choices import Choices
@@ -26,8 +27,7 @@ class Names(tuple[str, ...]):
         return listed([repr(excerpt(name)) for name in self], most=40)
 
 
-@dataclass
-class Inquiry:
+class Inquiry(Struct):
     """The user's answers are looked up in three ways, by what a doubt is about.
 
     `answer`: a whole table. A flag comes first, then the table's reading, then invoice.toml's [answers].
@@ -36,10 +36,10 @@ class Inquiry:
     """
 
     choices: Choices
-    flags: Choices = field(default_factory=Choices)  # those of the choices that come before a saved reading
+    flags: Choices = Choices()  # those of the choices that come before a saved reading
     is_format_1: bool = False  # the books were confirmed by a setup that asked less
-    warnings: list[str] = field(default_factory=list)  # these reach models, so they quote no cell
-    _doubts: dict[object, Doubt] = field(default_factory=dict)
+    warnings: list[str] = []  # these reach models, so they quote no cell
+    _doubts: dict[object, Doubt] = {}
 
     @property
     def doubts(self) -> list[Doubt]:

@@ -16,7 +16,7 @@ Columns = dict[str, tuple[str, ...]]
 
 STORE_LAYOUT = "invoice store"
 # Why a table is ignored, where that shows it to hold nothing that is owed.
-COSTS, NO_AMOUNTS, RESTATED = "not money owed to you", "it holds no amounts", "it adds up to the invoices"
+COSTS, NO_AMOUNTS, RESTATED = "not money owed to you", "it holds no amounts", "it only repeats the invoices"
 AS_CHOSEN = "left out, as you chose"  # of a table, or of a row
 ANY = "*"  # in `words` and `series`, whatever is not listed
 

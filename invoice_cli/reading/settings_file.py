@@ -1,11 +1,11 @@
 """invoice.toml: where the books are and how they are read. It never holds a key, a provider or a URL."""
 
 import tomllib
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from invoice_cli.errors import UsageError, did_you_mean
@@ -23,12 +23,11 @@ _OF_LETTERS = ("letters", "interest")  # read by whatever writes them
 _KEYS = ("version", *_LISTS, *_SINGLES, *_TABLES, "tables", *_OF_LETTERS)
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(Struct, frozen=True):
     paths: tuple[Path, ...] = ()
-    choices: Choices = field(default_factory=Choices)
+    choices: Choices = Choices()
     bank: tuple[Path, ...] = ()  # files, folders or patterns
-    document: dict[str, Any] = field(default_factory=dict)  # as it was parsed
+    document: dict[str, Any] = {}  # as it was parsed
     readings: tuple[Reading, ...] = ()
 
 

@@ -3,9 +3,10 @@
 import errno
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from invoice_cli import limits
 from invoice_cli.errors import DataError
@@ -23,13 +24,12 @@ _STATEMENT_SUFFIXES = set(".xml .ofx .qfx .qif .sta .mt940 .940 .swi .n43 .q43 .
 _SLOW_BYTES = 500_000  # well under what any format loads in a second
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Files or folders, and what the user has settled about them."""
 
     paths: tuple[Path, ...] = (SAMPLE,)
-    choices: Choices = field(default_factory=Choices)  # invoice.toml's settings, with the flags laid over them
-    flags: Choices = field(default_factory=Choices)  # the flags alone, since only they overrule a saved reading
+    choices: Choices = Choices()  # invoice.toml's settings, with the flags laid over them
+    flags: Choices = Choices()  # the flags alone, since only they overrule a saved reading
     readings: "tuple[Reading, ...]" = ()
     drafts: "tuple[Reading, ...]" = ()  # what has been said of tables whose reading is not yet confirmed
     bank: tuple[Path, ...] = ()  # statements, which are no part of a folder of books

@@ -1,9 +1,10 @@
 """One pass over the books, from files to a ledger, that gathers every doubt on the way."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from dataclasses import replace as with_fields
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from invoice_cli.errors import DataError, did_you_mean
 from invoice_cli.ledger.records import Ledger
@@ -28,8 +29,7 @@ Parts = Sequence[Sheet | Table]
 NOT_READABLE, NOT_CHOSEN = "not readable", "not chosen with --sheet"
 
 
-@dataclass
-class Study:
+class Study(Struct):
     views: list[View]
     ledger: Ledger  # not to be relied on while there are doubts
     doubts: list[Doubt]
@@ -134,8 +134,8 @@ def _nested_lists(parent: View, source: Source, inquiry: Inquiry) -> list[View]:
         except DataError as error:
             inquiry.ask("bad-list", parent, problem=error.cause.removeprefix(f"{parent.table.file}, ").rstrip("."))
             continue
-        table = with_fields(table, name="/".join(filter(None, [parent.table.name, table.name])))
-        named = with_fields(source, readings=tuple(r for r in source.readings if r.name.endswith(f"/{table.name}")))
+        table = replace(table, name="/".join(filter(None, [parent.table.name, table.name])))
+        named = replace(source, readings=tuple(r for r in source.readings if r.name.endswith(f"/{table.name}")))
         [child] = tables_of(table, named, inquiry)
         if not child.role:
             from invoice_cli.reading.propose import propose_list

@@ -1,10 +1,12 @@
 """A table, seen through its reading."""
 
 import re
-from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import PurePath
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from invoice_cli.notation import month_named
 from invoice_cli.reading.fields import PAYMENT_ROLES
@@ -21,8 +23,7 @@ LINE_AMOUNT = "(quantity times price)"
 MADE_HEADERS = (HEADING, SECTION, SECTION_CURRENCY, LINE_AMOUNT)
 
 
-@dataclass(eq=False)
-class View:
+class View(Struct, eq=False):
     """One pass of `study_books` fills it in, and may put a narrower table or a fuller reading in place of these."""
 
     table: Table  # of records alone, once the other rows are left out
@@ -35,14 +36,14 @@ class View:
     date_order: str | None = None
     # From `read_records`
     whole: Table | None = None  # as it was before any row was left out
-    words: dict[str, dict[Cell, Meanings]] = field(default_factory=dict)  # by header
-    series: dict[str, str] = field(default_factory=dict)
+    words: dict[str, dict[Cell, Meanings]] = {}  # by header
+    series: dict[str, str] = {}
     sums_every_row: bool = False  # a row of totals counts each row, also of those that share a number
-    notes: list[str] = field(default_factory=list)  # the rows that hold one text alone
-    left_out: list[tuple[str, str]] = field(default_factory=list)  # row, reason
+    notes: list[str] = []  # the rows that hold one text alone
+    left_out: list[tuple[str, str]] = []  # row, reason
     opening: Decimal = ZERO  # what was owed before the first row
-    lists: dict[str, "tuple[View, list[int]]"] = field(default_factory=dict)  # nested records, with their rows
-    _amounts: dict[Column, list[Decimal]] = field(default_factory=dict)
+    lists: dict[str, "tuple[View, list[int]]"] = {}  # nested records, with their rows
+    _amounts: dict[Column, list[Decimal]] = {}
 
     @property
     def role(self) -> str:

@@ -32,11 +32,18 @@ def saved():
 
 
 def test_the_models_reading_is_saved_and_later_commands_need_no_model(invoice, tool, file, service, provider):
-    service.script(proposal(["Is 8 a credit note?"]))
+    service.script(proposal())
     ran = invoice("setup", file(BOOKS), "--with-model", "--yes")
-    assert ran.code == 0 and "TABLE 1" in ran.out and "The model asks: Is 8 a credit note?" in ran.out
+    assert ran.code == 0 and "TABLE 1" in ran.out
     assert saved()["tables"][0]["columns"]["notes"] == "Comments" and len(service.turns) == 1
     assert pick(tool("summarize")["totals"], "net") == ["1246.81"] and len(service.turns) == 1
+
+
+def test_only_a_person_can_accept_a_reading_that_comes_with_a_question(invoice, in_a_terminal, file, service):  # noqa: F811
+    service.script(proposal(["Is 8 a credit note?"]))
+    ran = invoice("setup", file(BOOKS), "--with-model", "--yes")
+    assert ran.code == 3 and "The model asks: Is 8 a credit note?" in ran.out and "tables" not in saved()
+    assert in_a_terminal("y\n\n\n", str(file(BOOKS)), "--with-model")[0] == 0 and saved()["tables"]
 
 
 def test_unconfirmed_it_is_only_a_draft(invoice, file, service):

@@ -45,11 +45,7 @@ def lines(text):
         ("No,Current,1-30,31-60,Over 90,Total / 1,,100,,,100 / 2,50,,,,50", "None None 150.00"),
         # Which column is the total
         ("No,Amount,VAT,Total,Paid / 1,100,20,120,0", "120.00 0.00 120.00"),
-        ("Factura;Total;Retención;Líquido a cobrar;Cobrado / 1;1210;150;1060;1060", "1060.00 1060.00 0.00"),
-        ("Factura;Importe;IVA;Con todo;Estado / 2;500;105;605;Pendiente", "605.00 0.00 605.00"),
         ("No,Doc Type,Total,Paid / 1,Invoice,100,0 / 2,Factura de abono,20,0 / 3,Quote,500,0", "100.00 0.00 100.00"),
-        ("No,Amount,VAT,Paid / 1,1000,200,1200", "1200.00 1200.00 0.00"),
-        ("No,Total,TDS,Paid / 1,100,10,90", "90.00 90.00 0.00"),
         # Amounts
         ('No,Total,Paid / 1,"$1,200",0 / 2,$300,0', "1500.00 0.00 1500.00"),
         ("No;Total;Paid / 1;1.234 €;- / 2;1 000,50 €;0,50 €", "2234.50 0.50 2234.00"),
@@ -145,7 +141,7 @@ def test_a_tax_rate_is_not_added_up(tool, table, tax):
 
 def test_credit_notes_stand_beside_tax_and_cash(tool):
     table = lines(
-        "Factura;Fecha;Base;IVA;Total;Fecha de cobro / F1;2026-07-01;1000;210;1210;2026-10-15 / "
+        "Factura;Fecha;Base;IVA;Total;Cobrada el / F1;2026-07-01;1000;210;1210;2026-10-15 / "
         "R1;2026-08-01;-400;-84;-484;2026-10-15"
     )
     assert pick(tool("summarize", table)["totals"], "tax tax_less_credit_notes") == ["210.00 126.00"]

@@ -37,9 +37,7 @@ READ = [
     ("No,Invoiced,Due?,Amount,Payment,Paid / 1,2026-10-01,no,100,Net 30,0", "overdue=100"),
     ("No,Payment,Received,Total / 1,Cheque,40,100", "outstanding=60"),
     ("No,Total,Paid,Balance / 1,100,0,40", "paid=60"),
-    ("No,Net,VAT,Xq,Paid / 1,100,20,120,0", "outstanding=120"),
     ("Factura;Base imponible;IVA;Suplidos;Total;Cobrado / 1;100;21;30;151;0", "base=100 tax=21"),
-    ("No,Item,Qty,Amount,Invoice total,Paid / 1,Desk,1,500,700,0 / 1,Chair,1,200,700,0", "outstanding=700"),
     ("No,Total (EUR),VAT (GBP),Paid / 1,100,17,100", "invoiced=100 tax=None"),
     ("Factura;Total;Estado / 1;5;Cancelada / 2;7;Pagada / 3;9;Pendiente", "invoiced=16"),
     (f"{HEAD},Paid,Deposit,Deposit due date / {B},0,200,2026-12-01", "outstanding=500 overdue=200"),
@@ -60,8 +58,6 @@ READ = [
     (f"{HEAD},Paid,Job status,Commission paid,Late fee,Cost / {A},0,Closed,100,25,300 / {B},0,Done,0,0,200", "outstanding=1500"),
     (f"{HEAD},Paid,Running balance / {A},400,600 / {B},0,1100 / A-3,Cedar,2026-11-03,,50,0,1150", "outstanding=1150"),
     (f"{HEAD},Paid,Balance / {A},400,600 / {B},0,1100 / A-3,Cedar,2026-11-03,,50,0,1150", "outstanding=1150"),
-    (f"[Sales] {HEAD},Paid,,, / {A},400,,Total owed,1100 / {B},0,,Overdue,600", "outstanding=1100"),
-    (f"{HEAD},Paid,Discount taken,Balance / {A},980,20,0", "outstanding=0 credited=20"),
     ("Invoice,Subtotal,Discount,Shipping,Tax,Total,Paid / 1,100,10,5,19,114,0", "outstanding=114 tax=19"),
     ("Invoice,Taxable Value,CGST,SGST,Invoice Value,Received / 1,1000,90,90,1180,0", "outstanding=1180 tax=180"),
     ("Invoice,Net,VAT,Paid / 1,1000,200,200", "invoiced=1200 outstanding=1000"),
@@ -132,7 +128,6 @@ READ = [
     (f"[Invoices] {HEAD},Status / {A},Paid [Credit notes] Credit note,Invoice,Amount / C-1,A-1,100", "paid=900 net=0"),
     (f"{HEAD},Paid,Original invoice / {A},0, / C-1,Alder,2026-10-09,,-300,0,A-1", "outstanding=700 net=700"),
     # Other tables
-    (f"{WITH_PAID} [Sheet2] Month,Invoiced,Received / Oct,1000,400 / Nov,500,0 [Sheet3] Client,Total owed / Alder,600 / Birch,500", "outstanding=1100"),
     (f"{INVOICES} {PAYMENTS}", "outstanding=1500"),
     (f"{WITH_PAID} [Expenses] Date,Ref,Supplier,Amount / 2026-10-01,77,Rent Co,650 [Quotes] No,Client,Total / Q1,Alder,900 [Summary] Month,Invoiced / Oct,1000 [Read me] Keep this tidy", "outstanding=1100"),
     (f"{WITH_PAID} [Clients] Client,Email,Terms,Credit limit,Balance / Alder,a@example.com,30,5000,600", "outstanding=1100"),
@@ -169,9 +164,6 @@ READ = [
     # Headers and headings that say more than they seem to
     (f"EUR invoices / {HEAD},Paid / {A},0 / , / USD invoices / {HEAD},Paid / {B},0", "currency=EUR outstanding=1000; currency=USD outstanding=500"),
     ("Facture;Client;Montant HT;TVA;Payée / 1;A;1000,00;200,00;Non", "outstanding=1200"),
-    ("No,Currency,Amount,Amount (GBP),Paid / 1,USD,1000,800,0", "currency=USD outstanding=1000"),
-    ("Invoice,Item,Qty,Unit price,Status / 1,Desk,3,100.10,Open / 1,Lamp,2,25,Open / 2,Desk,1,100,Paid", "invoiced=450.30 outstanding=350.30"),
-    ("No,Total,Grand total,Paid / 1,100,118,0", "outstanding=118"),
     ('No,Total,Balance / 1,"₹9,676",₹0', "invoiced=9676"),
     (f"{HEAD},Paid,Is credit note / {A},0,0 / {B},0,1", "net=500"),
     (f"{HEAD},Status / {A},2nd reminder / {B},Paid 2nd March", "outstanding=1000"),
@@ -219,7 +211,7 @@ ASKED = [
     (f"{HEAD},Paid / {A},0 / A-1,Birch,2026-10-01,,1000,0", '--answer "repeats:A-1=separate"', "outstanding=2000"),
     (f"{HEAD},Paid,Test mode / {A},0,true / {B},0,false", '--column "voided=Test mode"', "outstanding=500"),
     (f"{HEAD},Paid,livemode / {A},0,false / {B},0,true", '--column "active=livemode"', "outstanding=500"),
-    (f"{HEAD},Paid,Environment / {A},0,sandbox / {B},0,live", '--column "ignore=Environment"', "outstanding=1500"),
+    (f"{HEAD},Paid,Environment / {A},0,sandbox / {B},0,live", '--answer "unused:invoices.csv=ignore"', "outstanding=1500"),
     (f"{HEAD},Paid,Unit / {A},400,cents", '--answer "scale:invoices.csv=cents"', "outstanding=6"),
     (f"{HEAD},Paid,Unit / {A},0,cents / {B},0,each", '--column "ignore=Unit"', "outstanding=1500"),
     ("Invoice,Customer,Amount,Discount %,Status / 1,A,100,10,Open", '--column "ignore=Discount %"', "outstanding=100"),
@@ -300,6 +292,21 @@ ASKED = [
     ('[i.json] [{"no": 1, "total": 100, "payments": [{"amount": 40, "success": false}]}]', '--column "active=success"', "outstanding=100"),
     ("No,Total amount,Tax,Final amount,Paid / 1,2500,20,3000,0", '--column "total=Final amount"', "outstanding=3000"),
     (f"{HEAD},Paid,Rebate / {A},200,50", '--column "deposit=Rebate"', "outstanding=750"),
+    ("No,Net,VAT,Xq,Paid / 1,100,20,120,0", '--column "total=Xq"', "outstanding=120"),
+    ("No,Item,Qty,Amount,Invoice total,Paid / 1,Desk,1,500,700,0 / 1,Chair,1,200,700,0", '--column "total=Invoice total"', "outstanding=700"),
+    (f"[Sales] {HEAD},Paid,,, / {A},400,,Total owed,1100 / {B},0,,Overdue,600", '--answer "unused:books.xlsx/Sales=ignore"', "outstanding=1100"),
+    (f"{HEAD},Paid,Discount taken,Balance / {A},980,20,0", '--answer "balance:invoices.csv=trust"', "outstanding=0 credited=20"),
+    ("No,Currency,Amount,Amount (GBP),Paid / 1,USD,1000,800,0", '--column "total=Amount"', "currency=USD outstanding=1000"),
+    ("Invoice,Item,Qty,Unit price,Status / 1,Desk,3,100.10,Open / 1,Lamp,2,25,Open / 2,Desk,1,100,Paid", '--column "line_total=(quantity times price)"', "invoiced=450.30 outstanding=350.30"),
+    ("No,Total,Grand total,Paid / 1,100,118,0", '--column "total=Grand total"', "outstanding=118"),
+    ("Factura;Total;Retención;Líquido a cobrar;Cobrado / 1;1210;150;1060;1060", '--column "total=Líquido a cobrar"', "invoiced=1060"),
+    ("No,Amount,VAT,Paid / 1,1000,200,1200", '--column "base=Amount"', "invoiced=1200 outstanding=0"),
+    ("No,Total,TDS,Paid / 1,100,10,90", '--answer "withholding:invoices.csv=deduct"', "invoiced=90 outstanding=0"),
+    (f"{WITH_PAID} [Sheet3] Client,Total owed / Alder,600 / Birch,500", '--answer "table:books.xlsx/Sheet3=ignore"', "outstanding=1100"),
+    ("No,Client,Total,Paid / F-1,A,900,0 / F-2,B,500,0 / R-3,A,300,0", '--answer "series:R=credit_note"', "net=1100"),
+    ("Invoice ID,Invoice Number,Invoice Status,Total,Balance,CF.Clawback / 1,A-1,Open,400,400,40.5", '--answer "unused:invoices.csv=ignore"', "outstanding=400"),
+    ('[a.json] [{"DocNumber":"1","TotalAmt":9,"Balance":9,"Scrapped":true},{"DocNumber":"2","TotalAmt":5,"Balance":5}]', '--column "voided=Scrapped"', "outstanding=5"),
+    ('[a.json] [{"object":"invoice","number":"1","total":900,"amount_remaining":900,"amount_xq":400}]', '--answer "unused:a.json=ignore"', "outstanding=9"),
 ]  # fmt: skip
 
 
@@ -362,9 +369,28 @@ def test_money_received_is_not_a_list_of_invoices(invoice, books, cause):
         ("[Summary] Client,Total / Alder,40", [], 1),
         (f"[2025] {HEAD} / A-0,Cedar,2025-11-03,,50", ["--sheet", "Invoices"], 1),
         ("[Misc] Who,When,How much / Alder,2026-11-20,100", ["--answer", "table:*Misc=ignore"], 1),
-        ("[Summary] Month,Invoiced / Oct,1000 / Nov,500", [], None),
         ("[Expenses] Date,Supplier,Amount / 2026-10-01,Rent Co,650", [], None),
     ],
 )
 def test_an_unused_table_counts_as_left_out_unless_it_cannot_be_owed(tool, other, options, count):
     assert tool("summarize", write_books(f"{WITH_PAID} {other}"), *options).get("left_out_count") == count
+
+
+def test_a_table_that_setup_left_out_is_no_longer_counted(invoice):
+    assert invoice("setup", write_books(f"{WITH_PAID} [Summary] Month,Invoiced / Oct,1000 / Nov,500")).code == 0
+    ran = invoice("run", "summarize", "--json")
+    assert not ran.json.get("left_out_count") and "not used" not in ran.err
+
+
+def test_ids_that_a_spreadsheet_rounded_tell_no_one_apart(tool):
+    books = "No,Client,Customer ID,Total,Paid / 1,Alder,3.35522E+18,5,0 / 2,Birch,3.35522E+18,7,0"
+    assert [group["customer"] for group in tool("summarize group_by=customer", write_books(books))["groups"]] == [
+        "Birch",
+        "Alder",
+    ]
+
+
+def test_a_vendors_ids_tell_namesakes_apart(tool):
+    head = "Invoice ID,Invoice Number,Invoice Status,Customer Name,Customer ID,Total,Balance"
+    books = write_books(f"{head} / 1,A-1,Open,Red Lion,11,5,5 / 2,A-2,Open,Red Lion,12,7,7")
+    assert [group["outstanding"] for group in tool("summarize group_by=customer", books)["groups"]] == ["7.00", "5.00"]

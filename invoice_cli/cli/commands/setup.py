@@ -1,11 +1,11 @@
 """`invoice setup`: show how the books will be read, ask each doubt once, and save the reading."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from invoice_cli.cli import book_settings
 from invoice_cli.cli.bank import bank_options, chosen_columns
@@ -67,7 +67,7 @@ def setup(
         show_tables(sitting.views)
         if not sitting.doubts:
             show_totals(sitting.study.ledger, today, sitting.deposits())
-        is_confirmed = not sitting.doubts and (yes or not sitting.is_models)
+        is_confirmed = not (sitting.doubts or sitting.models_questions) and (yes or not sitting.is_models)
     return _end(sitting, is_confirmed=is_confirmed, is_asking=is_asking)
 
 
@@ -131,9 +131,8 @@ def _end(sitting: Sitting, *, is_confirmed: bool, is_asking: bool) -> int:
         advice = f"The draft is in {sitting.file}. Settle these there or with flags, or run this in a terminal."
         raise Doubts(sitting.doubts, advice)
     if not is_confirmed:
-        raise DataError(
-            f"The model's reading is only a draft, in {sitting.file}.", "Accept it with --yes, or in a terminal."
-        )
+        advice = "It has questions, so run this" if sitting.models_questions else "Accept it with --yes, or"
+        raise DataError(f"The model's reading is only a draft, in {sitting.file}.", f"{advice} in a terminal.")
     if is_asking:
         dialogue.ask_for_letters(sitting)
         sitting.save(is_confirmed=True)

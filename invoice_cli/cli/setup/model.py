@@ -1,6 +1,6 @@
 """Lets a model propose the reading, from an outline that the user sees first."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from invoice_cli.cli.model_settings import model_settings
 from invoice_cli.cli.questions import close
@@ -83,10 +83,10 @@ def propose(sitting: Sitting, settings: Settings, *, is_asking: bool, is_wanted:
         return
     conversation = start_conversation(model)
     try:
-        questions = _converse(conversation, text, tables, sitting)
+        sitting.models_questions = _converse(conversation, text, tables, sitting)
     finally:
         close(conversation, hurried=False)
-    for question in questions[:_MOST_QUESTIONS]:
+    for question in sitting.models_questions[:_MOST_QUESTIONS]:
         show_wrapped(f"The model asks: {excerpt(question, 300)}")
     terminal.write("")
 

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import tomlkit
+from msgspec import Struct
 
 from invoice_cli.errors import Failure, UsageError
 from invoice_cli.reading.choices import Choices
@@ -51,13 +51,12 @@ _COMMENTS = {
 _DRAFT = "#? "
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     data: Sequence[Path]
     bank: Sequence[Path]
     choices: Choices
     readings: Sequence[Reading] | None  # None leaves the file's own, and its version
-    letters: Mapping[str, str] = field(default_factory=dict)
+    letters: Mapping[str, str] = {}
     doubts: Sequence[Doubt] = ()
     unconfirmed: Sequence[Reading] = ()  # these are only written as comments
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace as with_fields
 from functools import cache
 from pathlib import Path
 
@@ -30,9 +29,10 @@ _LONGEST_CODE = 3  # a word this short may mean something else in another column
 
 class Sitting:
     def __init__(self, source: Source, file: Path, saved: Saved, bank_columns: Mapping[str, str]) -> None:
-        self.source, self.file, self.saved = with_fields(source, is_format_1=False), file, saved
+        self.source, self.file, self.saved = replace(source, is_format_1=False), file, saved
         self.bank, self.letters = list(saved.bank), dict[str, str]()
         self.is_models = False  # the reading started from a model's, so none of it is kept until it is confirmed
+        self.models_questions: list[str] = []  # which only a person can answer
         self._asked: set[str] = set()
         self._bank_columns = bank_columns
         self._keeps_format_1 = source.is_format_1
@@ -86,7 +86,7 @@ class Sitting:
     def set_option(self, option: str, value: str, name: str | None = None) -> None:
         """Raises ValueError with advice."""
         choices, flags = (one.with_option(option, value, name) for one in (self.source.choices, self.source.flags))
-        self.source = with_fields(self.source, choices=choices, flags=flags)
+        self.source = replace(self.source, choices=choices, flags=flags)
         self.read()
 
     def change(self, view: View, changes: Reading) -> None:
@@ -125,19 +125,19 @@ class Sitting:
 
     def set_drafts(self, drafts: Sequence[Reading], names: Sequence[str]) -> None:
         named = [replace(draft, name=name, draft=True) for draft, name in zip(drafts, names, strict=True)]
-        self.source = with_fields(self.source, drafts=(*named, *(d for d in self.source.drafts if d.name not in names)))
+        self.source = replace(self.source, drafts=(*named, *(d for d in self.source.drafts if d.name not in names)))
 
     def start_from(self, readings: Sequence[Reading], names: Sequence[str]) -> None:
         """A model's readings take the place of any saved ones."""
         kept = tuple(saved for saved in self.source.readings if saved.role == "bank")
-        self.source, self.is_models = with_fields(self.source, readings=kept), True
+        self.source, self.is_models = replace(self.source, readings=kept), True
         self.set_drafts(readings, names)
         self.read()
 
     def forget_reading(self, view: View) -> None:
         """So that it is proposed anew."""
         saved = reading_for(view.table, self.source.readings)
-        self.source = with_fields(self.source, readings=tuple(r for r in self.source.readings if r is not saved))
+        self.source = replace(self.source, readings=tuple(r for r in self.source.readings if r is not saved))
 
     def add_statement(self, path: Path) -> None:
         """By a pattern that next month's will fit, unless a file of the books does too."""
@@ -165,7 +165,7 @@ class Sitting:
         for path in map(Path, sorted(files)):
             self.add_statement(path)
         paths = tuple(path for path in self.source.paths if str(path) not in files) or self.saved.paths
-        source = with_fields(self.source, paths=paths or self.source.paths, bank=tuple(self.bank))
+        source = replace(self.source, paths=paths or self.source.paths, bank=tuple(self.bank))
         if source != self.source or self.bank != self._bank_read:
             self.source = source
             self.read()

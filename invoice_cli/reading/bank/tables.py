@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+import msgspec
+
 from invoice_cli.errors import DataError
 from invoice_cli.reading.follow import changes_for, follow_saved
 from invoice_cli.reading.formats.delimited import damage
@@ -73,7 +75,7 @@ def _with_last_text_joined(sheet: Sheet, view: View, header_row: int) -> Sheet:
     if not rows or not all(re.search(r"[^\W\d]", str(row[0])) for row in rows if any(row[1:])):
         return sheet
     columns[width - 1 :] = [Column(columns[width - 1].header, ["; ".join(map(str, filter(None, row))) for row in rows])]
-    return replace(sheet, row_lengths=[min(length, width) for length in sheet.row_lengths])
+    return msgspec.structs.replace(sheet, row_lengths=[min(length, width) for length in sheet.row_lengths])
 
 
 def _name_columns(view: View, source: Source, chosen: Mapping[str, str], inquiry: Inquiry) -> None:
@@ -92,7 +94,7 @@ def find_notations(views: list[View], inquiry: Inquiry) -> None:
     """A statement's own values come first, as --date-order and --decimal may be there for the books."""
 
     def is_unclear(find: Callable[[list[View], Inquiry], None], view: View) -> bool:
-        alone = Inquiry(replace(inquiry.choices, date_order=None, decimal=None), inquiry.flags)
+        alone = Inquiry(msgspec.structs.replace(inquiry.choices, date_order=None, decimal=None), inquiry.flags)
         find([view], alone)
         return bool(alone.doubts)
 

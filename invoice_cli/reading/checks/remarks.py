@@ -125,15 +125,15 @@ def _telling_phrases() -> set[str]:
 
 
 def _apply_or_ask(view: View, column: Column, remarks: dict[Cell, Remark], inquiry: Inquiry) -> None:
-    chosen = {key(word): meaning for word, meaning in inquiry.choices.statuses.items()}
     unanswered, applied = {}, {}
     for cell, remark in remarks.items():
         answers = (
             inquiry.choices.answer("remark", f"{column.header}/{name}") for name in (remark.text, f"({remark.meaning})")
         )
-        choice = next(filter(None, answers), "apply" if key(remark.text) in chosen else None)
+        said = inquiry.choices.status(remark.text)
+        choice = next(filter(None, answers), said and "apply")
         if choice == "apply" and remark.meaning in MEANINGS:
-            applied[cell] = (chosen.get(key(remark.text), remark.meaning),)
+            applied[cell] = (said or remark.meaning,)
         elif choice != "ignore":
             unanswered[cell] = remark
     rows: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))

@@ -1,9 +1,9 @@
 """Amounts in minor units, each in its row's currency."""
 
 import re
-from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
@@ -53,13 +53,9 @@ def _named(currency: str | None, stated: str | None) -> str | None:
     return currency
 
 
-@dataclass
 class AmountReader:
-    reader: ColumnReader
-    currencies: Currencies
-
-    def __post_init__(self) -> None:
-        self._view = self.reader.view
+    def __init__(self, reader: ColumnReader, currencies: Currencies) -> None:
+        self.reader, self.currencies, self._view = reader, currencies, reader.view
         self._distinct_currencies = list(dict.fromkeys(self.currencies))
         self._shows_currency = not self._view.table.is_plain_text and _amounts_show_currency(self.reader)
         scale = self.reader.inquiry.answer("scale", self._view) or "1"
@@ -96,7 +92,8 @@ class AmountReader:
         values = list(map(attrgetter("value"), column.cells))
         if max(map(Decimal.adjusted, values)) >= limits.AMOUNT_DIGITS - 2:
             return None
-        return [int((value * 100).to_integral_value(ROUND_HALF_UP)) for value in values]
+        exact = Context(rounding=ROUND_HALF_UP)
+        return list(map(int, map(exact.to_integral_value, map(exact.multiply, values, repeat(Decimal(100))))))
 
     def _read_major_units(self, field: str, currency: str | None, cell: Cell) -> int | None:
         digits, scale = minor_digits(currency), self._scale

@@ -1,8 +1,9 @@
 """Reads a column by its different values, and asks about those that cannot be read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from invoice_cli.reading.extract.rows import UNREADABLE
 from invoice_cli.reading.fields import CONTACT_FIELDS, DATE_FIELDS, REFERENCE_FIELDS, TAX_FIELDS
@@ -17,11 +18,10 @@ _OPTIONAL_FIELDS = {*TAX_FIELDS, *CONTACT_FIELDS, *REFERENCE_FIELDS, "tax_percen
 _OPTIONAL_FIELDS |= {"promised_date", "last_reminder", "reminder_level"}
 
 
-@dataclass
-class ColumnReader:
+class ColumnReader(Struct):
     view: View
     inquiry: Inquiry
-    rows_in_doubt: set[int] = field(default_factory=set)
+    rows_in_doubt: set[int] = set()
 
     def read(self, name: str, read_cell: Callable[[Cell], Any], column: Column | None = None) -> list[Any]:
         column = column or self.view.column(name)

@@ -14,6 +14,7 @@ from invoice_cli.reading.formats.table import Cell
 
 # The shape of a cell, with 9 for any digit, that can be taken as it is.
 _PLAIN_NUMBER = re.compile(rf"(?=.*9)(?!#[A-Z]).{{1,{limits.NAME_CHARS}}}")
+_ROUNDED_ID = re.compile(r"9[.,]9+E\+99")  # what Excel makes of long ids, after which they tell no one apart
 _DITTO_MARKS = {'"', "''", "”", "〃", "ditto", "idem"}
 
 
@@ -23,6 +24,12 @@ def read_names(reader: ColumnReader) -> dict[str, list[Any]]:
     names = {field: _numbers(reader, field) for field in fields}
     if "series" in names and "number" in names:
         names["number"] = list(map(_in_series, names.pop("series"), names["number"]))
+    if (
+        view.has("customer")
+        and view.has("customer_id")
+        and any(map(_ROUNDED_ID.fullmatch, view.column("customer_id").shapes))
+    ):
+        del names["customer_id"]
     if view.has("customer"):
         names["customer"] = _customers(reader)
     return names

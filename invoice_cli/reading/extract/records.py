@@ -1,7 +1,6 @@
 """Leaves a table with only its records, and accounts for every other row."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace as with_fields
 from typing import Any
 
 from msgspec.structs import replace
@@ -164,7 +163,7 @@ def _is_closed(view: View, row: int) -> bool:
 
 
 def _ask_about_merged_amounts(view: View, inquiry: Inquiry) -> None:
-    if view.table.is_json or not view.table.name:
+    if not view.table.has_merged_cells:
         return
     numbers = view.column("number").cells
     for column in view.columns(*AMOUNT_FIELDS):
@@ -195,7 +194,7 @@ def _split_off_payments(view: View) -> View | None:
     if not rows:
         return None
     words = {header: view.words[header] for header in view.headers("type") if header in view.words}
-    payments = with_fields(view, words=words, left_out=[], lists={}, is_split_off=True)
+    payments = replace(view, words=words, left_out=[], lists={}, is_split_off=True)
     payments.keep_rows(rows)
     view.keep_rows(sorted(set(range(len(numbers))) - set(rows)))
     payments.reading = replace(view.reading, role="payments", all_rows=(), **_as_payments(payments))

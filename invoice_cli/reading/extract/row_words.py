@@ -41,11 +41,15 @@ _has_letter = re.compile(r"[^\W\d_]").search
 
 
 def said_meanings(view: View, header: str, inquiry: Inquiry) -> Callable[[Cell], Meanings | None]:
-    """What the user has said that the words of a column mean."""
-    said = {key(word): (meaning,) for word, meaning in inquiry.choices.statuses.items()}
+    """What the user has said that the words of a column mean: by a flag, in its reading, or for all the books."""
     own = {key(word): found for word, found in view.reading.words.get(header, {}).items()}
-    known = said | own | {key(word): (meaning,) for word, meaning in inquiry.flags.statuses.items()}
-    return lambda cell: known.get(key(str(cell)))
+
+    def said(cell: Cell) -> Meanings | None:
+        word = str(cell)
+        meaning = inquiry.flags.status(word) or (key(word) not in own and inquiry.choices.status(word))
+        return (meaning,) if meaning else own.get(key(word))
+
+    return said
 
 
 def read_meanings(view: View, inquiry: Inquiry) -> None:
@@ -189,7 +193,7 @@ def _read_words_among_amounts(view: View) -> None:
     """People write PAID in place of a balance, or Yes in place of an amount paid."""
     for field, own in _AMONG_AMOUNTS.items():
         for column in view.columns(field):
-            if any(map(_has_letter, column.shapes)):
+            if str in column.kinds and any(map(_has_letter, column.shapes)):
                 known = own | {meaning: meaning for meaning in ("paid", "void", "uncollectible")}
                 found = {cell: status_word(cell) for cell in column.values if not has_digit(str(cell))}
                 view.words[column.header] = {cell: (known[word],) for cell, word in found.items() if word in known}

@@ -1,9 +1,10 @@
 """A table's typed values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from invoice_cli.reading.view import View
 
@@ -11,15 +12,14 @@ Currencies = list[str | None]
 UNREADABLE = object()  # in an optional column, a value that is there but not understood
 
 
-@dataclass
-class Rows:
+class Rows(Struct, dict=True):
     """For each field, a value a row. None is a blank."""
 
     view: View
     values: dict[str, list[Any]]
     origins: Sequence[int]  # each row's position in the table
-    in_doubt: set[int] = field(default_factory=set)  # positions whose sums would only raise false alarms
-    merged: set[int] = field(default_factory=set)  # positions that stand for several rows
+    in_doubt: set[int] = set()  # positions whose sums would only raise false alarms
+    merged: set[int] = set()  # positions that stand for several rows
 
     def __len__(self) -> int:
         return len(self.origins)

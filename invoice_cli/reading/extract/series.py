@@ -5,7 +5,6 @@ from collections import defaultdict
 
 from invoice_cli.notation import month_named
 from invoice_cli.reading.extract.row_words import OF_A_DOCUMENT
-from invoice_cli.reading.formats.table import Column
 from invoice_cli.reading.looks import has_digit
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import ANY
@@ -64,8 +63,7 @@ def _meaning_said(view: View, letters: str, inquiry: Inquiry) -> str | None:
     if not (told := _meaning_told(letters)):
         return own or view.reading.series.get(ANY) or inquiry.answer("series", view)
     remark = inquiry.choices.answer("remark", f"{view.header('number')}/{letters}")
-    chosen = {key(word): meaning for word, meaning in inquiry.choices.statuses.items()}.get(key(letters))
-    return "invoice" if remark == "ignore" else chosen or (told if remark else own)
+    return "invoice" if remark == "ignore" else inquiry.choices.status(letters) or (told if remark else own)
 
 
 def _ask(view: View, series: dict[str, list[int]], inquiry: Inquiry) -> None:
@@ -86,7 +84,7 @@ def _ask(view: View, series: dict[str, list[int]], inquiry: Inquiry) -> None:
         elif view.reading.series or letters != plain[0]:
             firsts[letters] = next((row for row in rows if not _is_an_invoice(view, row, letters)), None)
     numbers = {letters: (row, str(column.cells[row])) for letters, row in firsts.items() if row is not None}
-    if not numbers or _is_one_run(column):
+    if numbers and _are_customers_own(view, series):
         return
     if len(numbers) > _MOST_SINGLE_DOUBTS:
         inquiry.ask(
@@ -104,7 +102,10 @@ def _is_an_invoice(view: View, row: int, letters: str) -> bool:
     return "invoice" in view.meanings(row) or any(w.startswith(key(letters)) for w in [key(customer), *words(customer)])
 
 
-def _is_one_run(column: Column) -> bool:
-    """Whether the numbers count on through the letters, which then stand for a customer or the like."""
+def _are_customers_own(view: View, series: dict[str, list[int]]) -> bool:
+    """Whether each customer has letters of their own, and the numbers count on through them all."""
+    customers, column = view.column("customer").cells, view.columns("number")[0]
+    pairs = {(letters, customers[row]) for letters, rows in series.items() for row in rows}
     serials = sorted(int(found[-1]) for cell in column.values if (found := re.findall("[0-9]{1,9}", str(cell))))
-    return serials == list(range(serials[0], serials[0] + len(serials)))
+    is_one_run = serials == list(range(serials[0], serials[0] + len(serials)))
+    return is_one_run and len(pairs) == len(series) == len({customer for _, customer in pairs if customer})

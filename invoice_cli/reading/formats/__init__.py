@@ -5,14 +5,12 @@ from pathlib import Path
 
 from invoice_cli import limits
 from invoice_cli.errors import DataError
-from invoice_cli.reading.memory import prepare_for
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
-            prepare_for(size)
             # A pipe reports no size, so the read itself has to stop at the limit.
             raw = b"" if size > limits.FILE_BYTES else file.read(size or limits.FILE_BYTES + 1)
     except OSError as error:

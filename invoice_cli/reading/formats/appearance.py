@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from invoice_cli.notation import SHARED_CURRENCY_NAMES, currency_named
 
@@ -19,16 +20,15 @@ class Style(NamedTuple):
 PLAIN = Style()
 
 
-@dataclass
-class Appearance:
+class Appearance(Struct):
     """Of one sheet. Rows and columns count from 0."""
 
     height: int = 0  # at most
     width: int = 0
     counts_from_1904: bool = False
-    styled: list[tuple[int, int, Style]] = field(default_factory=list)  # row, column, style
-    merges: list[tuple[int, int, int]] = field(default_factory=list)  # top row, bottom row, column
-    uncalculated: list[tuple[int, int]] = field(default_factory=list)
+    styled: list[tuple[int, int, Style]] = []  # row, column, style
+    merges: list[tuple[int, int, int]] = []  # top row, bottom row, column
+    uncalculated: list[tuple[int, int]] = []
 
 
 def style_of(number_format: str, *, is_struck: bool) -> Style:

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct
 
 from invoice_cli import limits
 from invoice_cli.errors import DataError
@@ -27,11 +28,10 @@ class _Repeats(dict[str, Any]):
     pairs: list[tuple[str, Any]]
 
 
-@dataclass
-class _List:
-    records: list[Any] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)
-    pages: list[Page] = field(default_factory=list)
+class _List(Struct):
+    records: list[Any] = []
+    keys: list[str] = []
+    pages: list[Page] = []
 
 
 def read_json(text: str, file: str) -> list[Table]:

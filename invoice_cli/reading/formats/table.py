@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from functools import cache, cached_property, reduce
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from invoice_cli.text import excerpt
 
@@ -39,8 +39,7 @@ class Fault(Struct, frozen=True):
         return self.text
 
 
-@dataclass(eq=False)
-class Nested:
+class Nested(Struct, eq=False):
     """A JSON list or object in place of a plain value."""
 
     items: Any
@@ -56,8 +55,7 @@ class CellError(ValueError):
     """A value that cannot be read. Whoever catches it adds the row and the column."""
 
 
-@dataclass(eq=False)
-class Column:
+class Column(Struct, eq=False, dict=True):
     header: str
     cells: list[Cell]
 
@@ -89,8 +87,8 @@ class Column:
 
     @cached_property
     def is_all_numbers(self) -> bool:
-        """Whether every cell is bare digits, with nothing but marks and a minus among them."""
-        return all(_BARE_NUMBER.fullmatch(shape) for shape in self.shapes)
+        """Whether every cell is a number, or bare digits with nothing but marks and a minus among them."""
+        return self.kinds == {Number} or all(_BARE_NUMBER.fullmatch(shape) for shape in self.shapes)
 
     @cached_property
     def is_empty(self) -> bool:
@@ -109,19 +107,19 @@ class Page(Struct, frozen=True):
     item_count: int = 0
 
 
-@dataclass(eq=False)
-class Table:
+class Table(Struct, eq=False, dict=True):
     file: str
     name: str  # of the sheet or list, if it has one
     columns: list[Column]
     row_numbers: Sequence[int]  # as the user would count them
-    titles: list[str] = field(default_factory=list)  # what stands above the header
+    titles: list[str] = []  # what stands above the header
     block: int = 1  # which of its sheet's tables this is
     is_json: bool = False
     is_plain_text: bool = False  # every cell is one line of text
     has_keys: bool = False  # the first column holds the keys of a JSON object
-    pages: list[Page] = field(default_factory=list)
+    pages: list[Page] = []
     struck_rows: frozenset[int] = frozenset()  # row numbers
+    has_merged_cells: bool = False
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -163,17 +161,17 @@ class Table:
         return replace(self, columns=columns, row_numbers=[self.row_numbers[row] for row in rows])
 
 
-@dataclass(eq=False)
-class Sheet:
+class Sheet(Struct, eq=False):
     """A grid, before anyone has said which row is a header."""
 
     file: str
     name: str
     columns: list[list[Cell]]
     struck_rows: frozenset[int] = frozenset()  # row numbers
+    has_merged_cells: bool = False
     # Delimited text alone has these.
     separator: str = ""
-    row_lengths: list[int] = field(default_factory=list)
+    row_lengths: list[int] = []
     ends_mid_line: bool = False
     has_line_breaks_in_cells: bool = False
 
@@ -186,7 +184,8 @@ class Sheet:
     def table(self, header: Sequence[Cell], start: int, end: int) -> Table:
         """The rows from `start` up to `end`, under these names."""
         columns = [Column(name, cells[start:end]) for name, cells in zip(_names(header), self.columns, strict=True)]
-        table = Table(self.file, self.name, columns, range(start + 1, end + 1), struck_rows=self.struck_rows)
+        table = Table(self.file, self.name, columns, range(start + 1, end + 1))
+        table.struck_rows, table.has_merged_cells = self.struck_rows, self.has_merged_cells
         table.is_plain_text = bool(self.separator) and not self.has_line_breaks_in_cells
         return table
 

@@ -66,7 +66,8 @@ def _read_sheet(
     for top, bottom, column in appearance.merges:
         if column < len(columns) and top < len(rows):
             _fill_down(columns[column], top, min(bottom, len(rows) - 1))
-    return Sheet(file, name, columns, frozenset(row + 1 for row, _, style in appearance.styled if style.is_struck))
+    struck_rows = frozenset(row + 1 for row, _, style in appearance.styled if style.is_struck)
+    return Sheet(file, name, columns, struck_rows, has_merged_cells=bool(appearance.merges))
 
 
 def _fill_down(cells: list[Cell], top: int, bottom: int) -> None:
@@ -77,20 +78,18 @@ def _fill_down(cells: list[Cell], top: int, bottom: int) -> None:
 
 
 def _as_cells(values: Sequence[Any], counts_from_1904: bool) -> list[Cell]:
-    """Each different value is converted once."""
+    """Amounts are converted all at once, and any other value once for all the cells that have it."""
     kinds = set(map(type, values))
     if kinds == {str}:
         return list(map(str.strip, values))
     if bool in kinds or ErrorValue in kinds:  # as a key, True is 1
         values = [_as_cell(value) if type(value) in (bool, ErrorValue) else value for value in values]
-    distinct = dict.fromkeys(values)
-    numbers = [value for value in distinct if type(value) in (float, int)]
-    decimals = map(Decimal, map(format, numbers, repeat(".15g")))  # the precision that a spreadsheet works to
-    cells = {value: _as_cell(value) for value in distinct if type(value) not in (float, int)}
-    cells.update(
-        zip(numbers, map(Number, decimals, repeat(None), repeat(False), repeat(counts_from_1904)), strict=True)
-    )
-    return list(map(cells.__getitem__, values))
+    if kinds.isdisjoint((float, int)):
+        return list(map({value: _as_cell(value) for value in set(values)}.__getitem__, values))
+    # To the precision that a spreadsheet works to.
+    decimals = map(Decimal, map(format, (value for value in values if type(value) in (float, int)), repeat(".15g")))
+    numbers = map(Number, decimals, repeat(None), repeat(False), repeat(counts_from_1904))
+    return [next(numbers) if type(value) in (float, int) else _as_cell(value) for value in values]
 
 
 def _as_cell(value: Any) -> Cell:

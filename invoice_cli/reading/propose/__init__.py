@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from invoice_cli.reading.extract.records import keep_records
 from invoice_cli.reading.notations import find_decimal_marks
 from invoice_cli.reading.propose.amounts import propose_amounts
+from invoice_cli.reading.propose.by_values import ask_about_ones, correct_by_values
 from invoice_cli.reading.propose.chasing import propose_chasing
 from invoice_cli.reading.propose.codes import propose_codes
-from invoice_cli.reading.propose.columns import ask_about_ones, ask_about_rivals, correct_by_values, name_columns
+from invoice_cli.reading.propose.columns import ask_about_rivals, name_columns
 from invoice_cli.reading.propose.customers import find_customers
 from invoice_cli.reading.propose.draft import Draft
 from invoice_cli.reading.propose.leftovers import ask_about_leftovers

@@ -44,7 +44,8 @@ invoices. paid_on_lines says whether what is paid or owed is then each row's own
 owed is listed. debits_and_credits says that a row with paid and no total is a payment.
 - notes are remarks on one invoice, which a person must read before it is chased. What was sold is description.
 - Rows that are headings or totals are found without you. Give requires only to name columns that every record fills.
-- Where you cannot tell, do not guess: leave it out, and put a short question for the owner in questions."""
+- Where you cannot tell something that changes what was invoiced or is owed, do not guess: leave it out, and put a \
+short question for the owner in questions. Ask nothing else: the program asks for a currency, terms and the like."""
 
 
 def _one_of(*values: str) -> Meta:

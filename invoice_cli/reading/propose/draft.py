@@ -1,27 +1,27 @@
 """A reading while it is being proposed, on a view of its own. `Reading.draft` is instead what a user has said."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import replace
 
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.fields import FIELDS
 from invoice_cli.reading.formats.table import Column
+from invoice_cli.reading.looks import all_cells
 from invoice_cli.reading.propose.headers import notions
 from invoice_cli.reading.reading import Reading
 from invoice_cli.reading.view import SECTION_CURRENCY, View
 from invoice_cli.reading.words import status_word
 
 
-@dataclass(eq=False)
 class Draft(View):
-    said: Reading = field(default_factory=Reading)  # by the user, which nothing here may overrule
+    said: Reading = Reading()  # by the user, which nothing here may overrule
     chosen: set[str] = field(default_factory=set)  # the headers that it speaks of
     explained: set[str] = field(default_factory=set)  # headers that fill no field, for a known reason
-    known_to_vendor: str = ""  # a pattern of those that a vendor's layout has, and does not use
 
     def change(self, **values: Any) -> None:
         self.reading = replace(self.reading, **values)
@@ -71,6 +71,13 @@ class Draft(View):
             status_word(status) == "paid" or status_word(payment) in ("paid", "yes", "cleared") or is_date(day)
             for status, payment, day in rows
         ]
+
+    def holds_fractions(self, name: str) -> bool:
+        """A workbook stores 21% as 0.21."""
+        if not all_cells(self.column(name), lambda cell: re.fullmatch(r"0?[.,]\d+|[01]|1[.,]0+", str(cell))):
+            return False
+        rows = [row for row in self.rows(name, "total") if row[0]]
+        return bool(rows) and all(total >= 50 for _, total in rows) and min(rows)[0] < 1
 
     def finished(self) -> Reading:
         if self.role == "bank":

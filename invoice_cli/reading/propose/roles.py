@@ -1,23 +1,22 @@
 """What each table is a list of."""
 
-from dataclasses import dataclass
-from decimal import Decimal
 from pathlib import PurePath
 
+from msgspec import Struct
+
 from invoice_cli.reading.cells.dates import is_date
-from invoice_cli.reading.checks.sums import is_close
 from invoice_cli.reading.choices import fits
 from invoice_cli.reading.fields import AMOUNT_FIELDS, CONTACT_FIELDS, DATE_FIELDS, ROLES
 from invoice_cli.reading.formats.table import Column, Table, written_header
-from invoice_cli.reading.looks import ZERO, amount_in, has_digit, is_amount
-from invoice_cli.reading.propose.amounts import is_running_total
+from invoice_cli.reading.looks import amount_in, has_digit, is_amount
+from invoice_cli.reading.propose.amounts import is_running_balance
 from invoice_cli.reading.propose.draft import Draft
 from invoice_cli.reading.propose.headers import notions, read_header
 from invoice_cli.reading.propose.role_columns import fit_columns_to_role, is_laid_out_like, share_known
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import AS_CHOSEN, COSTS, NO_AMOUNTS, RESTATED
 from invoice_cli.reading.view import View, table_name
-from invoice_cli.reading.words import is_total_label, phrases, status_word
+from invoice_cli.reading.words import phrases
 from invoice_cli.reading.words.statuses import heading_meaning
 
 # Of several words in a name, the first of these decides: "Purchase invoices" are not invoices.
@@ -85,12 +84,14 @@ def _role_or_reason(candidate: "_Candidate", inquiry: Inquiry) -> str:
         numbers = [c.header for c in free if 4 * len(c.values) > len(draft.table) and not is_date(c.values[0])]
         numbers = [name for name in numbers if not any(s.endswith(".99") for s in draft.table.column(name).shapes)]
         header = ", ".join(filter(None, map(written_header, draft.table.header[:100])))
-        inquiry.ask("role", draft, problem=str(unclear), headers=header, numbers=numbers[:3])
+        is_like_a_summary = str(unclear) == _NO_NUMBER and candidate.invoice_lists and not draft.has(*DATE_FIELDS)
+        inquiry.ask(
+            "role", draft, problem=str(unclear), headers=header, numbers=numbers[:3], to_confirm=is_like_a_summary
+        )
         return "invoices" if candidate.is_alone and str(unclear) == _NO_NUMBER else "in doubt"
 
 
-@dataclass
-class _Candidate:
+class _Candidate(Struct):
     draft: Draft
     named: str | None  # what its name says that it is
     is_alone: bool
@@ -197,45 +198,23 @@ class _Candidate:
         return has_payment_details and self.share_known() > 0.5
 
     def _as_summary(self) -> str | None:
-        """Why it adds nothing to the invoices that are listed elsewhere, if it does not."""
-        table = self.draft.table
-        if self.named == "lines" or (self.has("quantity") and not self.has("customer")):
+        """Why it adds nothing to the invoices that are listed elsewhere: by its name, or since it names no one."""
+        if self.named == "lines":
             return RESTATED if self.share_known() == 1 else None
-        is_by_customer = self.named == "customers" and not self.says("number", "invoice")
-        if is_by_customer and self._is_customer_list() and not self.has("due_date", "issue_date", "total"):
-            return "customers"
-        if self.has("number"):
+        if self.named == "customers" and self._is_customer_list() and not self.has("issue_date", "total"):
+            return self._unless_opening("customers")
+        cells = [cell for column in self.draft.table.columns for cell in column.values[:20]]
+        has_names_or_dates = any(is_date(cell) or (isinstance(cell, str) and not has_digit(cell)) for cell in cells)
+        if self.has("number") or (has_names_or_dates and self.named not in ("summary", "customers")):
             return None
-        has_names = any(isinstance(cell, str) and not has_digit(cell) for c in table.columns for cell in c.values[:20])
-        has_dates = self.has(*DATE_FIELDS) or any(is_date(cell) for c in table.columns for cell in c.values[:20])
-        is_restated = not has_dates and self._adds_up_to_the_invoices()
-        if not (is_restated or self.named in ("summary", "customers") or not (has_names or has_dates)):
-            return None
+        return self._unless_opening("customers" if self._is_customer_list() else "a summary of other tables")
+
+    def _unless_opening(self, verdict: str) -> str:
+        table = self.draft.table
         labels = [column.header for column in table.columns if any(map(amount_in, column.values))]
         if any("opening" in phrases("signs", str(label)) for label in (*labels, *table.columns[0].values[:100])):
             raise _Unclear("it has an opening balance, which may be owed on top of the invoices")
-        return "customers" if self._is_customer_list() else RESTATED if is_restated else "a summary of other tables"
-
-    def _adds_up_to_the_invoices(self) -> bool:
-        """As a table by month or by customer does."""
-
-        def sum_of(view: View, field: str, *skipped: str) -> Decimal:
-            rows = zip(view.amounts(field), view.table.columns[0].cells, view.column("status").cells, strict=True)
-            return sum(
-                (
-                    value
-                    for value, label, status in rows
-                    if not is_total_label(label) and status_word(status) not in skipped
-                ),
-                ZERO,
-            )
-
-        fields, known = ("total", "paid", "balance"), []
-        for skipped in ((), ("void", "draft")):
-            sums = [sum((sum_of(view, field, *skipped) for view in self.invoice_lists), ZERO) for field in fields]
-            known += [*sums, sums[0] - sums[1]]
-        own = [sum_of(self.draft, field) for field in fields if self.has(field)]
-        return bool(own) and all(any(is_close(value, other) for other in known) for value in own)
+        return verdict
 
     def _as_invoices(self) -> str:
         if self._is_of_suppliers():
@@ -267,7 +246,7 @@ class _Candidate:
             return True
         if self.says("customer", "customer"):
             return False
-        if self.named == "bank" or (self.has("balance") and is_running_total(draft, draft.column("balance"))):
+        if self.named == "bank" or (self.has("balance") and is_running_balance(draft)):
             return True
         has_money_going_out = self.has("issue_date") and min(draft.amounts("total")) < 0
         return has_money_going_out and number != {"number"} and not self.has("status", "balance", "paid_date")

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from invoice_cli.reading.choices import fits
 from invoice_cli.reading.fields import AMOUNT_FIELDS
 from invoice_cli.reading.formats.table import Table
 from invoice_cli.reading.reading import Reading, from_entry
@@ -44,3 +45,11 @@ def vendor_reading(layout: Layout, table: Table) -> Reading:
         entry["in_cents"] = [header for field in AMOUNT_FIELDS for header in columns.get(field, ())]
     entry["words"] = {h: layout.get("statuses", {}) for f in ("status", "payment_status") for h in columns.get(f, ())}
     return from_entry(entry | {name: value for name, value in layout.items() if name not in _NOT_OF_THE_READING})
+
+
+def known_to_vendor(layout: Layout, table: Table) -> set[str]:
+    """The headers that the layout has, and does not use. What is inside a JSON object is known if the object is."""
+    patterns = [name.strip() for name in layout.get("unused", "").split("|")]
+    patterns += [name.partition(".")[0] for names in layout.get("columns", {}).values() for name in names.split("|")]
+    outer = {header: header.partition(".")[0] if table.is_json else header for header in table.header}
+    return {header for header, name in outer.items() if any(fits(name, pattern) for pattern in patterns)}

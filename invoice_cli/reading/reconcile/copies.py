@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from itertools import filterfalse
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from invoice_cli.ledger.identity import is_restarted, number_parts
 from invoice_cli.ledger.position import NOT_ISSUED
@@ -26,8 +27,7 @@ _ALWAYS_TRUE_OF_BOTH: tuple[str, ...] = (
 _TRUE_OF_EQUAL_TOTALS = ("base_cents", "tax_cents", "withholding_cents", "tax_percent", "chasing", "promised_date")
 
 
-@dataclass(eq=False)
-class _Copy:
+class _Copy(Struct, eq=False):
     listing: Listing
     row: int
 

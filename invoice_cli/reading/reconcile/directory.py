@@ -3,9 +3,10 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import filterfalse
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from invoice_cli.ledger.identity import are_alike, is_legal_form, only_one, plain_id, split_name
 from invoice_cli.ledger.records import Customer
@@ -21,14 +22,13 @@ class Naming(NamedTuple):
     addresses: frozenset[str] = frozenset()  # as `cells.people.address_digests` writes them
 
 
-@dataclass(eq=False)
-class Party:
+class Party(Struct, eq=False):
     """The namings that are taken for one customer."""
 
     id: str | None = None
-    namings: list[Naming] = field(default_factory=list)
-    names: set[tuple[str, str | None]] = field(default_factory=set)  # split
-    addresses: set[str] = field(default_factory=set)
+    namings: list[Naming] = []
+    names: set[tuple[str, str | None]] = set()  # split
+    addresses: set[str] = set()
     name: str = ""
     label: str = ""  # the name, made unique
     ordinal: int = 0  # among those whom only their addresses tell apart

@@ -1,8 +1,9 @@
 """Which invoice each payment is for. One told twice counts once, and one that joins to nothing is a doubt."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import date
+
+from msgspec.structs import replace
 
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.position import NOT_ISSUED

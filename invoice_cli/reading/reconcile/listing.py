@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from invoice_cli.ledger.records import Invoice
 from invoice_cli.notation import month_named
@@ -15,14 +16,13 @@ from invoice_cli.reading.extract import UNREADABLE, Rows
 from invoice_cli.reading.view import View, table_pattern
 
 
-@dataclass(eq=False)
-class Listing:
+class Listing(Struct, eq=False, dict=True):
     """A table's invoices, in the order of its rows."""
 
     rows: Rows
     invoices: list[Invoice]
-    inferred: set[int] = field(default_factory=set)  # ids of invoices whose amount paid is worked out, not written
-    debits: list[Invoice] = field(default_factory=list)  # what is owed on rows that are themselves credit notes
+    inferred: set[int] = set()  # ids of invoices whose amount paid is worked out, not written
+    debits: list[Invoice] = []  # what is owed on rows that are themselves credit notes
     faults: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # rows, by the kind of doubt
 
     @property

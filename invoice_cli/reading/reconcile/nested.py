@@ -1,9 +1,9 @@
 """What JSON holds inside an invoice: its payments and credits, and the store's later fields."""
 
-from dataclasses import replace
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.notation import currencies_agree

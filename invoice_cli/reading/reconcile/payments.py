@@ -1,9 +1,10 @@
 """The rows of a table of payments, and how they stand to what the invoices themselves say was paid."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
+
+from msgspec import Struct
 
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.records import Entry, Invoice
@@ -13,8 +14,7 @@ from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reconcile.paid import amount_to_pay, set_payments, sum_of, take_off_inferred_paid
 
 
-@dataclass
-class PaymentRow:
+class PaymentRow(Struct):
     rows: Rows
     row: int
     amount: int

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from invoice_cli.ledger.identity import is_restarted
 from invoice_cli.reading.checks.sums import is_close
@@ -17,8 +18,7 @@ from invoice_cli.reading.view import table_pattern
 from invoice_cli.reading.words import key, phrases
 
 
-@dataclass
-class Repeat:
+class Repeat(Struct):
     rows: list[int]
     kind: str  # lines, instalments, payments or copies
     adds_paid: bool

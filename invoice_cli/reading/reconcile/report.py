@@ -46,8 +46,13 @@ def describe_reading(
 
 
 def _may_hold_receivables(view: View) -> bool:
-    """A name such as Summary or Orders is reason to leave a table out, but no proof that it adds nothing."""
-    if view.role != "ignore" or view.reading.why in (COSTS, NO_AMOUNTS, RESTATED) or view.reading.layout:
+    """A name such as Summary is reason to leave a table out, but until `setup` confirms that, it is no proof."""
+    if (
+        view.role != "ignore"
+        or view.is_saved
+        or view.reading.why in (COSTS, NO_AMOUNTS, RESTATED)
+        or view.reading.layout
+    ):
         return False
     return not view.table.columns or any(
         is_amount(cell) for column in view.table.columns for cell in column.values[:100]
@@ -67,7 +72,7 @@ def _warnings(reading: ReadingReport, views: list[View]) -> list[str]:
     if reading.left_out:
         copies = f", {len(reading.duplicates)} of them duplicates" if reading.duplicates else ""
         warnings.append(f"Rows left out: {len(reading.left_out)}{copies}. `invoice run describe_ledger` says why.")
-    if count := sum(view.role == "ignore" and len(view.table) > 0 for view in views):
+    if count := sum(view.role == "ignore" and not view.is_saved and len(view.table) > 0 for view in views):
         warnings.append(f"Tables not used: {count}. `invoice run describe_ledger` says why.")
     return warnings
 
