@@ -36,14 +36,13 @@ SAMPLE_NOTICE = "The sample invoices are answering. Name your own file with --da
 class _Latest(Generic[T]):
     """A value that is made again once its stamp changes. If that fails, the old one no longer answers."""
 
-    def __init__(self) -> None:
-        self._held: tuple[object, T] | None = None
+    stamp: object = None
 
     def get(self, stamp: object, make: Callable[[], T]) -> T:
-        if self._held is None or self._held[0] != stamp:
-            self._held = None
-            self._held = stamp, make()
-        return self._held[1]
+        if stamp != self.stamp:
+            self.stamp = None
+            self._value, self.stamp = make(), stamp
+        return self._value
 
 
 class Workspace:
@@ -58,7 +57,7 @@ class Workspace:
         self.log_path = (self.settings_file.parent if self.settings_file else Path()) / LOG_FILE
         self._named_statements = list(map(Path, statements or ()))
         self._written = _Latest[tuple[Ledger, Letterhead]]()
-        self._opened = _Latest[OpenBooks]()
+        self._opened = _Latest[tuple[OpenBooks, OpenBooks]]()
         self._deposits = _Latest[list[BankEntry]]()
 
     @property
@@ -81,13 +80,12 @@ class Workspace:
 
     def books(self, *, spinner: bool = True) -> OpenBooks:
         """As a model may see them, with the log laid over them. The same object for as long as its results hold."""
-        written, today = self._as_written(spinner=spinner), self.today()
-        stamp = (self._books_stamp(), today, _stamp([self.log_path, *self._statement_files()]))
-        return self._opened.get(stamp, partial(self._open, *written, today))
+        return self._for_model_and_user(spinner=spinner)[0]
 
     def books_for_user(self, *, rows: int | None = None) -> OpenBooks:
         """With nothing withheld."""
-        return replace(self.books(), for_model=False, default_rows=rows)
+        books = self._for_model_and_user(spinner=True)[1]
+        return replace(books, default_rows=rows) if rows else books
 
     def ledger(self) -> Ledger:
         """What the books themselves say."""
@@ -108,15 +106,20 @@ class Workspace:
     def _statement_files(self) -> list[Path]:
         return self._named_statements or statement_files(self.source.bank)
 
-    def _open(self, ledger: Ledger, letterhead: Letterhead, today: date) -> OpenBooks:
+    def _for_model_and_user(self, *, spinner: bool) -> tuple[OpenBooks, OpenBooks]:
+        written, today = self._as_written(spinner=spinner), self.today()
+        stamp = (self._written.stamp, today, _stamp([self.log_path, *self._statement_files()]))
+        return self._opened.get(stamp, partial(self._open, *written, today))
+
+    def _open(self, ledger: Ledger, letterhead: Letterhead, today: date) -> tuple[OpenBooks, OpenBooks]:
         recall = None
         if self.has_log:
             from invoice_cli.log.recall import Recall
 
             recall = Recall(ledger, self.log, today)
             ledger = recall.ledger()
-        history = cache(partial(self._history, recall))
-        return OpenBooks(ledger, today, for_model=True, letterhead=letterhead, recall=history)
+        books = OpenBooks(ledger, today, letterhead=letterhead, recall=cache(partial(self._history, recall)))
+        return replace(books, for_model=True), books
 
     def _history(self, recall: "Recall | None") -> History:
         history, last_day = recall.history() if recall else History(), None
@@ -133,10 +136,8 @@ class Workspace:
 
     def _as_written(self, *, spinner: bool = True) -> tuple[Ledger, Letterhead]:
         self.source = book_settings.source(self.settings)  # invoice.toml may have changed too
-        return self._written.get(self._books_stamp(), partial(self._load, spinner=spinner))
-
-    def _books_stamp(self) -> object:
-        return self.source, self.source.stamp(), _stamp([self.settings_file] if self.settings_file else [])
+        stamp = self.source, self.source.stamp(), self.settings_file and file_stamp(self.settings_file)
+        return self._written.get(stamp, partial(self._load, spinner=spinner))
 
     def _load(self, *, spinner: bool) -> tuple[Ledger, Letterhead]:
         letterhead = read_letterhead(self.settings_file)

@@ -1,7 +1,7 @@
 """A reminder, in words. Every figure in it comes from the ledger."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.layout import one_line
-from invoice_cli.ledger.chasing import Debt, longest_overdue_first
+from invoice_cli.ledger.chasing import Account, Debt
 from invoice_cli.ledger.history import Tone
 from invoice_cli.ledger.interest import Claim
 from invoice_cli.ledger.money import Money
@@ -31,52 +31,57 @@ _USUAL_TEMPLATE = "\n\n".join(f"${name}" for name in _PARAGRAPHS)
 @dataclass
 class Letter:
     language: "Language"
-    customer: str | None  # as the books are asked for them
+    account: Account
     name: str  # as they are greeted
     address: str
     number_of: Callable[[Invoice], str]  # as the customer knows it
-    debts: list[Debt]  # one for each currency
     tone: Tone
     written_on: date
     pay_by: date
     message: str
-    claims: list[Claim] = field(default_factory=list)  # of interest, one for each debt
+    claims: list[Claim] = field(default_factory=list)  # of interest, one for each currency
     copied: list[Invoice] = field(default_factory=list)  # those with a copy attached
+    wishes: str = ""  # the options that the user gave for it, to be kept with its draft
 
     @property
     def overdue(self) -> list[Position]:
-        return [position for debt in self.debts for position in longest_overdue_first(debt.overdue)]
+        return [position for debt in self.account.owing for position in debt.overdue]
 
-    @property
-    def total(self) -> str:
-        """One amount for each currency, with any interest and fees."""
-        claimed = {claim.currency: claim.total() for claim in self.claims}
-        return " + ".join(self.money(d.to_chase + claimed.get(d.currency, 0), d.currency) for d in self.debts)
+    def total(self, claims: Iterable[Claim]) -> str:
+        """One amount for each currency, with what these claim."""
+        claimed = {claim.currency: claim.total() for claim in claims}
+        amounts = (debt.to_chase for debt in self.account.owing)
+        return " + ".join(self.money(one.units + claimed.get(one.currency, 0), one.currency) for one in amounts)
 
     def money(self, units: int, currency: str | None) -> str:
         return in_a_letter(self.language, Money(units, currency))
 
     def say(self, name: str, **values: str) -> str:
-        count = sum(len(debt.overdue) for debt in self.debts)
+        count = len(self.account.to_chase)
         return self.language.fill(self.language.phrase(f"letter.{name}", count), lambda blank, _: values[blank])
 
 
 def in_a_letter(language: "Language", money: Money) -> str:
-    """As the language writes it. Babel gives a currency its bare sign only where readers would take it so."""
-    if not money.currency or not _is_code(money.currency):
-        return language.amount(money)
-    before, after, marks = _money_style(language.phrase("letter.locale"), money.currency, -1 if money.units < 0 else 1)
-    return before + abs(money).grouped().translate(marks) + after
+    return _money_writer(language, money.currency, money.units < 0)(money)
 
 
 @cache
-def _money_style(locale: str, currency: str, sign: int) -> tuple[str, str, dict[int, str]]:
-    """What stands around the figure, and its two marks. Babel is too slow to ask for each amount."""
+def _money_writer(language: "Language", currency: str | None, is_negative: bool) -> Callable[[Money], str]:
+    """Babel is too slow to ask for each amount. It gives a bare sign only where readers would know the currency."""
+    if not currency or not _is_code(currency):
+        return language.amount
     from babel import numbers
 
-    before, after = re.split(r"1[.,]?0*", numbers.format_currency(sign, currency, locale=locale))
-    marks = {ord(","): numbers.get_group_symbol(locale), ord("."): numbers.get_decimal_symbol(locale)}
-    return before + ("\u00a0" if before[-1:].isalpha() else ""), after, marks
+    locale = language.phrase("letter.locale")
+    before, after = re.split(r"1[.,]?0*", numbers.format_currency(-1 if is_negative else 1, currency, locale=locale))
+    before += "\u00a0" if before[-1:].isalpha() else ""
+    group, decimal = numbers.get_group_symbol(locale), numbers.get_decimal_symbol(locale)
+
+    def write(money: Money) -> str:
+        whole, point, fraction = money.grouped().lstrip("-").partition(".")
+        return f"{before}{whole.replace(',', group)}{point and decimal}{fraction}{after}"
+
+    return write
 
 
 def placeholders_in(template: str) -> list[str]:
@@ -117,7 +122,7 @@ def _subject(letter: Letter, sender: str) -> str:
 
 
 def _values(letter: Letter, letterhead: Letterhead) -> dict[str, str]:
-    say, customer, total = letter.say, one_line(letter.name), letter.total
+    say, customer, total = letter.say, one_line(letter.name), letter.total(letter.claims)
     pay_by, details = letter.language.date(letter.pay_by), letterhead.payment_details.strip()
     ending = _ENDINGS.get(letter.tone, ("already_paid", "closing"))
     copied = ", ".join(one_line(letter.number_of(invoice)) for invoice in letter.copied)
@@ -126,7 +131,7 @@ def _values(letter: Letter, letterhead: Letterhead) -> dict[str, str]:
         "heading": "\n\n".join([*map(_postal, blocks), say("date_line", day=letter.language.date(letter.written_on))]),
         "greeting": say("greeting" if customer and letter.tone != "before_action" else "formal", customer=customer),
         "opening": say(f"{letter.tone}_opening"),
-        "invoices": "\n".join(line for debt in letter.debts for line in _lines(letter, debt)),
+        "invoices": "\n".join(line for debt in letter.account.owing for line in _lines(letter, debt)),
         "total_line": "\n\n".join([*_claims(letter), say("total", total=total), *_overpayments(letter)]),
         "copies": letter.language.phrase("letter.copies", len(letter.copied)).format(numbers=copied) if copied else "",
         "message": " ".join(letter.message.split()),
@@ -147,23 +152,32 @@ def _postal(address: str) -> str:
 
 
 def _lines(letter: Letter, debt: Debt) -> Iterator[str]:
-    language = letter.language
-    for position in longest_overdue_first(debt.overdue):
+    """A run may list 100,000 invoices, so the phrases are looked up once."""
+    language, currency = letter.language, debt.currency
+    item, part_of = language.phrase("letter.item"), language.phrase("letter.part_of")
+    money = _money_writer(language, currency, False)
+    for position in debt.overdue:
         invoice, overdue = position.invoice, position.overdue
-        facts = {
-            "dated": invoice.issue_date and language.date(invoice.issue_date),
-            "order": invoice.order_number,
-            "reference": invoice.payment_reference,
-            "due": position.due_date and language.date(position.due_date),
-        }
-        said = [letter.say(name, value=value) for name, value in facts.items() if value]
-        what = ", ".join([letter.number_of(invoice) or letter.say("unnumbered"), *said])
-        line = letter.say("item", what=one_line(what), amount=letter.money(overdue, debt.currency))
-        whole = letter.say("part_of", total=letter.money(invoice.total_cents, debt.currency))
-        yield line if overdue == invoice.total_cents else f"{line} {whole}"
+        facts = [
+            letter.number_of(invoice) or letter.say("unnumbered"),
+            _fact(language, "dated", invoice.issue_date),
+            _fact(language, "order", invoice.order_number),
+            _fact(language, "reference", invoice.payment_reference),
+            _fact(language, "due", position.due_date),
+        ]
+        line = item.format(what=one_line(", ".join(filter(None, facts))), amount=money(Money(overdue, currency)))
+        if overdue != invoice.total_cents:
+            line += " " + part_of.format(total=money(Money(invoice.total_cents, currency)))
+        yield line
     for position in debt.credit_notes:
         what = letter.say("credit", number=one_line(letter.number_of(position.invoice))).strip()
         yield letter.say("item", what=what, amount=letter.money(-(position.balance or 0), debt.currency))
+
+
+@cache
+def _fact(language: "Language", name: str, value: date | str | None) -> str:
+    text = language.date(value) if isinstance(value, date) else value
+    return language.phrase(f"letter.{name}").format(value=text) if text else ""
 
 
 def _claims(letter: Letter) -> Iterator[str]:
@@ -172,7 +186,7 @@ def _claims(letter: Letter) -> Iterator[str]:
         return
     language, say = letter.language, letter.say
     numbers = {p.invoice.invoice_number: one_line(letter.number_of(p.invoice)) for p in letter.overdue}
-    yield say("debt", total=" + ".join(letter.money(debt.to_chase, debt.currency) for debt in letter.debts))
+    yield say("debt", total=letter.total([]))
     for claim in letter.claims:
         lines = [say("interest", amount=letter.money(claim.interest(), claim.currency))]
         for spell in claim.spells:
@@ -189,13 +203,13 @@ def _claims(letter: Letter) -> Iterator[str]:
 
 def _overpayments(letter: Letter) -> Iterator[str]:
     """An overpayment is the customer's to direct, so it is mentioned and not deducted."""
-    for debt in letter.debts:
-        if overpaid := debt.overpaid_amount:
-            yield letter.say("overpaid", amount=letter.money(overpaid, debt.currency))
+    for debt in letter.account.owing:
+        if debt.overpaid:
+            yield letter.say("overpaid", amount=letter.money(debt.overpaid, debt.currency))
 
 
 def _history(letter: Letter) -> Iterator[str]:
-    step, language = letter.debts[0].step, letter.language
+    step, language = letter.account.step, letter.language
     if step.sent_on:
         days = [letter.say("on_day", day=language.date(day)) for day in dict.fromkeys(step.sent_on)]
         yield letter.say("earlier", days=language.listed(days))

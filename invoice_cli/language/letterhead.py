@@ -1,5 +1,6 @@
-"""Who a letter is from, and how they like their letters."""
+"""Who a letter is from, whom it goes to, and how they like their letters."""
 
+import re
 from decimal import Decimal
 from typing import Annotated
 
@@ -7,12 +8,23 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from invoice_cli.language import Code
-from invoice_cli.language.recipients import addresses_in
 from invoice_cli.ledger.interest_terms import InterestSettings
 from invoice_cli.ledger.records import Ledger
 from invoice_cli.ledger.search import matching_customers
 
 MOST_DAYS_TO_PAY = 365
+_ADDRESS = r"[A-Za-z0-9_][A-Za-z0-9._%+'&-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+
+
+def addresses_in(text: str | None) -> list[str]:
+    """Only plain addresses on the first line, so that nothing in a cell can become another header."""
+    first_line = next(iter((text or "").strip().splitlines()), "")
+    found = [word.removeprefix("mailto:") for word in re.split(r"[\s,;/<>()]+", first_line)]
+    return list(dict.fromkeys(word for word in found if re.fullmatch(_ADDRESS, word)))
+
+
+def recipients(ledger: Ledger, customer: str | None) -> list[str]:
+    return addresses_in(ledger.contact_of(customer).email)
 
 
 class LetterSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,9 +59,6 @@ class Letterhead(LetterSettings, frozen=True):
     template_text: str = ""
     interest: InterestSettings = InterestSettings()
     unknown_names: tuple[str, ...] = ()  # in `languages`: each fits no customer, or several
-
-    def language_of(self, customer: str | None) -> Code | None:
-        return self.languages.get(customer or "")
 
     def for_customers_of(self, ledger: Ledger) -> "Letterhead":
         """With each customer named as the books do, however the user typed it."""

@@ -1,179 +1,189 @@
-"""Whom to chase, for what, and what must be left alone."""
+"""What each customer can be chased for, and what must be left alone."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from invoice_cli.ledger.history import AtBank, Draft
+from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.ledger.history import AtBank, Draft, History, Tone
 from invoice_cli.ledger.money import Money
-from invoice_cli.ledger.position import NOT_INVOICED, Position, days_paid_late, positions
+from invoice_cli.ledger.position import Position, positions
 from invoice_cli.ledger.records import HELD_BACK, Invoice
-from invoice_cli.ledger.steps import Case, Step, Steps
-from invoice_cli.ledger.totals import unapplied_credit
+from invoice_cli.ledger.totals import by_currency, by_customer, unapplied_credit
+
+NextStep = Literal["friendly", "firm", "final", "wait", "check", "decide"]
+Why = Literal[
+    "overdue",
+    "pay_by_passed",
+    "broken_promise",
+    "letter_sent",
+    "under_minimum",
+    "unread_note",
+    "open_deposit",
+    "conflict",
+    "final_notice_ran_out",
+]
+LETTERS: tuple[Literal["friendly", "firm", "final"], ...] = ("friendly", "firm", "final")
+
+
+@dataclass
+class Step:
+    """What to do next about a customer. `steps.py` decides it."""
+
+    name: NextStep = "friendly"
+    why: Why = "overdue"
+    on: date | None = None
+    tone: Tone = "friendly"  # of their next letter, whenever it is written
+    reminders_sent: int = 0  # about their oldest invoice still to chase
+    sent_on: list[date] = field(default_factory=list)  # those of them whose day is known
+    last_sent: date | None = None  # about anything
+    broken_promise: date | None = None
+    unread: list[Invoice] = field(default_factory=list)
+    deposits: list[BankEntry] = field(default_factory=list)
+
+    @property
+    def is_newly_broken(self) -> bool:
+        """They have not been reminded since they broke their promise."""
+        return self.broken_promise is not None and (self.last_sent or date.min) <= self.broken_promise
+
+
+class Hold(NamedTuple):
+    """An amount that is not to be chased."""
+
+    position: Position
+    reason: str
+    amount: int | None
 
 
 @dataclass
 class Debt:
-    """What one customer can be chased for in one currency."""
+    """What one customer owes in one currency."""
 
-    customer: str | None
     currency: str | None
-    overdue: list[Position] = field(default_factory=list)  # and not held, less what the bank shows for it
-    credit_notes: list[Position] = field(default_factory=list)
-    overpaid: list[Position] = field(default_factory=list)
-    held: list[tuple[Position, str]] = field(default_factory=list)  # each with the reason
-    overdue_amount: int = 0
-    days_overdue: int = 0  # of the invoice that is longest overdue
-    at_bank: dict[str, int] = field(default_factory=dict)  # what deposits hold back, by invoice number
     late: list[Invoice] = field(default_factory=list)  # in the books, whether held or not
-    step: Step = field(default_factory=Step)  # the customer's: one letter covers all currencies
+    overdue: list[Position] = field(default_factory=list)  # and not held, less what the bank shows; oldest first
+    held: list[Hold] = field(default_factory=list)
+    credit_notes: list[Position] = field(default_factory=list)
+    overpaid: int = 0
 
     @property
+    def days_overdue(self) -> int:
+        return (self.overdue[0].days_overdue or 0) if self.overdue else 0
+
+    @cached_property
+    def overdue_amount(self) -> int:
+        return sum([position.overdue for position in self.overdue])
+
+    @cached_property
     def unapplied_credit(self) -> int:
         return unapplied_credit(self.credit_notes)
 
     @property
-    def overpaid_amount(self) -> int:
-        return sum(position.overpaid or 0 for position in self.overpaid)
-
-    @property
-    def to_chase(self) -> int:
-        return max(0, self.overdue_amount - self.unapplied_credit)
-
-    @property
-    def needs_attention(self) -> bool:
-        """A deposit that nobody has confirmed must not make a debt vanish from the list."""
-        return bool(self.to_chase or (self.step.deposits and self.at_bank))
+    def to_chase(self) -> Money:
+        return Money(max(0, self.overdue_amount - self.unapplied_credit), self.currency)
 
 
 @dataclass
-class Habits:
-    """How a customer has paid, in any currency."""
+class Account:
+    """All that one customer owes. It has one step, since one letter covers every currency."""
 
-    settled_count: int = 0  # paid invoices with a due date and a payment date
-    days_late: int = 0  # over all of those
-    last_payment: date | None = None
-    has_undated_payment: bool = False  # which may be the latest
+    customer: str | None
+    debts: list[Debt] = field(default_factory=list)  # the longest overdue first
+    step: Step = field(default_factory=Step)
 
+    @property
+    def owing(self) -> list[Debt]:
+        return [debt for debt in self.debts if debt.to_chase]
 
-def habits_of(customers: Iterable[str | None], standing: Iterable[Position]) -> dict[str | None, Habits]:
-    found = {customer: Habits() for customer in customers}
-    for position in standing:
-        habits, paid_on = found.get(position.invoice.customer), position.last_payment
-        if habits is None or not position.paid or position.state in NOT_INVOICED:
-            continue
-        if paid_on is None:
-            habits.has_undated_payment = True
-            continue
-        if habits.last_payment is None or paid_on > habits.last_payment:
-            habits.last_payment = paid_on
-        if position.state == "paid" and (days := days_paid_late(position.invoice, paid_on)) is not None:
-            habits.settled_count += 1
-            habits.days_late += days
-    return found
+    @property
+    def largest(self) -> Decimal:
+        """To chase, in any one currency."""
+        return max((debt.to_chase.decimal() for debt in self.debts), default=Decimal(0))
 
+    @cached_property
+    def late(self) -> list[Invoice]:
+        return [invoice for debt in self.debts for invoice in debt.late]
 
-def debts(standing: Iterable[Position], steps: Steps) -> list[Debt]:
-    """Most urgent first: a broken promise, then whatever can be done today, then by the longest overdue invoice.
+    @cached_property
+    def to_chase(self) -> list[Invoice]:
+        """Those that a letter lists, oldest first."""
+        listed = [position for debt in self.owing for position in debt.overdue]
+        return [position.invoice for position in sorted(listed, key=oldest_first)]
 
-    Amounts in two currencies cannot be ranked.
-    """
-    accounts: dict[str | None, dict[str | None, Debt]] = {}
-    for position in standing:
-        if position.balance != 0:
-            customer, currency = position.invoice.customer, position.invoice.currency
-            account = accounts.setdefault(customer, {})
-            if currency not in account:
-                account[currency] = Debt(customer, currency)
-            _file_under(account[currency], position, steps)
-    cases = [
-        _case(list(account.values())) for account in accounts.values() if any(one.late for one in account.values())
-    ]
-    for case, step in zip(cases, steps.next_for(cases), strict=True):
-        for debt in accounts[case.customer].values():
-            debt.step = step
-    return sorted((debt for account in accounts.values() for debt in account.values()), key=_urgency)
+    def needs_attention(self, debt: Debt) -> bool:
+        """A deposit that nobody has confirmed must not make a debt vanish from the list."""
+        is_at_bank = any(hold.reason.endswith("deposit") for hold in debt.held)
+        return bool(debt.to_chase or (self.step.deposits and is_at_bank))
 
+    def urgency(self, debt: Debt) -> tuple[bool, bool, int, str, str]:
+        """A broken promise, then what can be done today, then the longest overdue. Two currencies cannot be ranked."""
+        is_waiting = self.step.name == "wait"
+        return not self.step.is_newly_broken, is_waiting, -debt.days_overdue, self.customer or "", debt.currency or ""
 
-def longest_overdue_first(found: Iterable[Position]) -> list[Position]:
-    return sorted(found, key=lambda position: (-(position.days_overdue or 0), position.invoice.invoice_number))
+    def asks_for(self, but: Collection[str] = ()) -> str:
+        """A letter's total without these invoices, the same in every language."""
+        amounts = []
+        for debt in sorted(self.owing, key=lambda debt: debt.currency or ""):
+            left_out = sum(one.overdue for one in debt.overdue if one.invoice.invoice_number in but) if but else 0
+            if (units := debt.to_chase.units - left_out) > 0:
+                amounts.append(Money(units, debt.currency).with_currency())
+        return " + ".join(amounts)
 
-
-def invoices_to_chase(account: Iterable[Debt]) -> list[Invoice]:
-    """Those that a letter to the customer lists, oldest first."""
-    listed = longest_overdue_first(position for debt in account if debt.to_chase for position in debt.overdue)
-    return [position.invoice for position in listed]
+    def bears_out(self, draft: Draft, today: date) -> bool:
+        """Nothing was paid, promised, sent or found out since. An invoice that fell due can join the next letter."""
+        numbers, drafted = {invoice.invoice_number for invoice in self.to_chase}, set(draft.invoices)
+        is_same_debt = drafted <= numbers and self.asks_for(but=numbers - drafted) == draft.asks_for
+        return is_same_debt and self.step.name == draft.step and draft.pay_by >= today
 
 
-def by_customer(found: Iterable[Debt]) -> dict[str | None, list[Debt]]:
-    accounts: dict[str | None, list[Debt]] = {}
-    for debt in found:
-        accounts.setdefault(debt.customer, []).append(debt)
+def oldest_first(position: Position) -> tuple[int, str]:
+    return -(position.days_overdue or 0), position.invoice.invoice_number
+
+
+def accounts_of(standing: Iterable[Position], history: History, today: date) -> list[Account]:
+    """As yet without their steps."""
+    accounts = []
+    for customer, own in by_customer([position for position in standing if position.balance != 0]).items():
+        debts = [_debt(currency, found, history, today) for currency, found in by_currency(own).items()]
+        accounts.append(Account(customer, sorted(debts, key=lambda debt: (-debt.days_overdue, debt.currency or ""))))
     return accounts
 
 
-def asked_of(account: Iterable[Debt]) -> str:
-    """A letter's total, the same in every language."""
-    amounts = (
-        f"{Money(debt.to_chase, debt.currency).grouped()} {debt.currency or ''}" for debt in account if debt.to_chase
-    )
-    return " + ".join(sorted(map(str.strip, amounts), key=lambda text: text[-3:]))
-
-
-def is_still_right(draft: Draft, account: list[Debt], today: date) -> bool:
-    """Nothing has been paid, promised, sent or found out since it was written."""
-    numbers = {invoice.invoice_number for invoice in invoices_to_chase(account)}
-    is_same_debt = numbers == set(draft.invoices) and asked_of(account) == draft.asks_for
-    return is_same_debt and account[0].step.name == draft.step and draft.pay_by >= today
-
-
-def _urgency(debt: Debt) -> tuple[bool, bool, int, str, str]:
-    step = debt.step
-    return not step.is_newly_broken, step.name == "wait", -debt.days_overdue, debt.customer or "", debt.currency or ""
-
-
-def _case(account: list[Debt]) -> Case:
-    most = max(Money(debt.to_chase, debt.currency).decimal() for debt in account)
-    return Case(account[0].customer, invoices_to_chase(account), [one for debt in account for one in debt.late], most)
-
-
-def _file_under(debt: Debt, position: Position, steps: Steps) -> None:
-    invoice, rest = position.invoice, position
-    if deposits := steps.history.at_bank.get(invoice.invoice_number):
-        rest = _less_deposits(debt, position, deposits, steps.today)
-    if position.days_overdue:
-        debt.late.append(invoice)
-    if position.state == "credit_note":
-        debt.credit_notes.append(position)
-    elif rest.outstanding != 0:
-        _hold_or_chase(debt, rest, steps.today)
-    elif position.overpaid:
-        debt.overpaid.append(position)
+def _debt(currency: str | None, found: list[Position], history: History, today: date) -> Debt:
+    debt = Debt(currency, late=[position.invoice for position in found if position.days_overdue])
+    debt.overpaid = sum(position.overpaid or 0 for position in found if position.outstanding == 0)
+    for position in found:
+        if deposits := history.at_bank.get(position.invoice.invoice_number):
+            position = _less_deposits(debt, position, deposits, today)
+        if position.state == "credit_note":
+            debt.credit_notes.append(position)
+        elif position.outstanding == 0:
+            continue
+        elif reason := _reason_to_hold(position, today):
+            debt.held.append(Hold(position, reason, position.outstanding))
+        elif position.days_overdue:
+            debt.overdue.append(position)
+    debt.overdue.sort(key=oldest_first)
+    return debt
 
 
 def _less_deposits(debt: Debt, position: Position, deposits: list[AtBank], today: date) -> Position:
     """A deposit holds back what it pays, and no more."""
     arrived = [deposit for deposit in deposits if deposit.has_paid_by(today)]
-    if not arrived or position.outstanding is None:
+    if not arrived or not position.outstanding:
         return position
     invoice = position.invoice
     payments = (*invoice.all_payments(), *(deposit.payment for deposit in arrived))
     [rest] = positions([replace(invoice, payments=payments)], today, today)
     if (held := position.outstanding - (rest.outstanding or 0)) > 0:
-        debt.at_bank[invoice.invoice_number] = held
-        debt.held.append((position, "certain_deposit" if all(one.is_certain for one in arrived) else "likely_deposit"))
+        reason = "certain_deposit" if all(deposit.is_certain for deposit in arrived) else "likely_deposit"
+        debt.held.append(Hold(position, reason, held))
     return rest
-
-
-def _hold_or_chase(debt: Debt, position: Position, today: date) -> None:
-    if reason := _reason_to_hold(position, today):
-        debt.held.append((position, reason))
-    elif position.days_overdue:
-        debt.overdue.append(position)
-        debt.overdue_amount += position.overdue
-        debt.days_overdue = max(debt.days_overdue, position.days_overdue)
 
 
 def _reason_to_hold(position: Position, today: date) -> str | None:

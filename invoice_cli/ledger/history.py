@@ -29,7 +29,8 @@ class Draft(NamedTuple):
     pay_by: dt.date
     step: str  # that was due then
     asks_for: str
-    invoices: list[str]
+    invoices: list[str]  # oldest first
+    wishes: str  # the options that the user gave for it
 
 
 class Chased(NamedTuple):
@@ -63,6 +64,7 @@ class History:
     # By date, for each invoice number. Only a customer's oldest invoice needs them, so they are read on demand.
     letters_about: Callable[[list[Invoice]], dict[str, list[Sent]]] = lambda _: {}
     conflicts: list[Conflict] = field(default_factory=list)
+    boilerplate: set[str] = field(default_factory=set)  # notes of the books that stop no letter, on any invoice
     # By customer.
     running: dict[str | None, Sent] = field(default_factory=dict)  # their last letter, until its pay-by date
     chased: dict[str | None, Chased] = field(default_factory=dict)

@@ -56,6 +56,9 @@ class Money:
         text = f"{whole:,}.{str(fraction).zfill(digits)}" if digits else f"{whole:,}"
         return "-" + text if self.units < 0 else text
 
+    def with_currency(self) -> str:
+        return f"{self.grouped()} {self.currency or ''}".rstrip()
+
     def decimal(self) -> Decimal:
         return Decimal(str(self))
 

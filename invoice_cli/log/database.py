@@ -41,6 +41,8 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {VERSION}",
 )
+# Added to a log that lacks it, on the next write. Every release can read a log with or without it.
+_KINDS_INDEX = "CREATE INDEX IF NOT EXISTS kinds ON entries (kind) WHERE ended_by IS NULL AND NOT undone"
 _ON_HANDLES = "SELECT entry FROM subjects WHERE handle IN (SELECT value FROM json_each(:handles))"
 _decode = msgspec.json.Decoder(LogEntry).decode
 
@@ -56,6 +58,9 @@ class Log:
         self.path = path
         self._writer: sqlite3.Connection | None = None
         self._command: int | None = None
+
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
 
     def bearing_on(self, handles: Collection[str], day: date) -> list[LogEntry]:
         """Notes and standing marks about these invoices, and whatever has not run out, letters too."""
@@ -95,7 +100,9 @@ class Log:
         return self._entries(condition, kind=kind, most=most)
 
     def ever_drafted(self, place: str) -> bool:
-        return bool(self._rows("SELECT 1 FROM entries WHERE json_extract(body, '$.place') = :place", place=place))
+        """From the newest back, since a file that is still there is seldom old."""
+        query = "SELECT 1 FROM entries WHERE json_extract(body, '$.place') = :place ORDER BY id DESC LIMIT 1"
+        return bool(self._rows(query, place=place))
 
     def letter_counts(self, day: date) -> list[tuple[str | None, int, date]]:
         """For each customer's key, how many letters were sent, and when the last was."""
@@ -114,12 +121,14 @@ class Log:
         if self._writer:
             yield
             return
-        if not os.path.lexists(self.path):
+        if not self.exists():
             self._create()
         with self._as_failures(), self._connected() as connection:
             connection.execute("BEGIN IMMEDIATE")
-            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            is_first_write = self._command is None
+            if is_first_write and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged("a part of it is not as it was written")
+            connection.execute(_KINDS_INDEX)
             self._writer = connection
             try:
                 yield
@@ -130,19 +139,18 @@ class Log:
     def record(self, entry: LogEntry, *, ends: Iterable[LogEntry] = ()) -> None:
         """Gives the entry its id."""
         assert self._writer
-        until = date.max if entry.kind in ("hold", "reversed") and not entry.until else entry.until
-        is_running = until and (entry.kind in ("sent", "reversed") or entry.is_on_customer)
         [(entry.id,)] = self._rows("SELECT coalesce(max(id), 0) + 1 FROM entries")
         self._command = self._command or entry.id
         self._writer.execute(
             "INSERT INTO entries (id, command, date, kind, customer_key, until, token, body) VALUES (?,?,?,?,?,?,?,?)",
             (
                 *(entry.id, self._command, str(entry.date), entry.kind, entry.customer_key),
-                *(str(until) if is_running else None, entry.token, _json(entry)),
+                *(entry.runs_until and str(entry.runs_until), entry.token, _json(entry)),
             ),
         )
-        handles = {(subject.handle, entry.kind, entry.id) for subject in entry.subjects if entry.kind != "draft"}
-        self._writer.executemany("INSERT INTO subjects VALUES (?,?,?)", handles)
+        if entry.kind != "draft":
+            handles = {(subject.handle, entry.kind, entry.id) for subject in entry.subjects}
+            self._writer.executemany("INSERT INTO subjects VALUES (?,?,?)", handles)
         self.end(ends, entry.date, by=entry)
 
     def end(self, entries: Iterable[LogEntry], day: date, by: LogEntry | None = None) -> None:
@@ -183,7 +191,7 @@ class Log:
         with self._as_failures():
             if self._writer:
                 return self._writer.execute(query, values).fetchall()
-            if not os.path.lexists(self.path):
+            if not self.exists():
                 return []
             with self._connected() as connection:
                 return connection.execute(query, values).fetchall()
@@ -197,7 +205,7 @@ class Log:
             try:
                 os.link(unfinished, self.path)  # which, unlike renaming, cannot replace another command's
             except OSError:
-                if not os.path.lexists(self.path):  # the drive has no links
+                if not self.exists():  # the drive has no links
                     unfinished.rename(self.path)
         finally:
             with suppress(OSError):

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from invoice_cli.ledger.deposits import BankEntry
-from invoice_cli.ledger.history import Tone
+from invoice_cli.ledger.history import Draft, Tone
 from invoice_cli.ledger.records import Invoice, Ledger
 
 Kind = Literal[
@@ -70,7 +70,19 @@ class LogEntry(Struct, omit_defaults=True, gc=False):
     troubles: tuple[str, ...] = ()  # that the user has checked
     rivals: tuple[Subject, ...] = ()  # of a payment: the customer's other invoices with room for it
     wishes: str = ""  # of a draft: the options that the user gave for it, as JSON
+    is_boilerplate: bool = False  # of a note: its subject's note in the books means nothing, on any invoice
     id: int = 0  # once it is recorded
+
+    @property
+    def runs_until(self) -> dt.date | None:
+        """The last day on which it matters even with its invoices paid."""
+        if self.is_boilerplate or self.kind == "reversed" or (self.kind == "hold" and self.is_on_customer):
+            return self.until or dt.date.max
+        return self.until if self.kind == "sent" or self.is_on_customer else None
+
+    def as_draft(self) -> Draft:
+        numbers = [subject.number for subject in self.subjects]
+        return Draft(self.date, self.until or self.date, self.step, self.text, numbers, self.wishes)
 
     def bank_entry(self) -> BankEntry:
         assert self.deposit and self.token
@@ -85,7 +97,9 @@ def handles_of(invoices: Iterable[Invoice], ledger: Ledger) -> set[str]:
 
 
 def subject(invoice: Invoice, ledger: Ledger) -> Subject:
-    return Subject(ledger.identities.invoice_key(invoice), max(handles_of([invoice], ledger)), invoice.invoice_number)
+    identities = ledger.identities
+    handle = max(_NOT_IN_A_HANDLE.sub("", identities.written_number(invoice)).split("\n"))
+    return Subject(identities.invoice_key(invoice), handle, invoice.invoice_number)
 
 
 def entry_on(ledger: Ledger, customer: str | None, kind: Kind, day: dt.date, subjects: list[Subject]) -> LogEntry:
@@ -108,6 +122,8 @@ def customer_in(entry: LogEntry, ledger: Ledger) -> str | None:
 
 def fits(entry: LogEntry, ledger: Ledger) -> bool:
     """Whether the books still have what it is about."""
+    if entry.is_boilerplate:
+        return True
     if entry.is_on_customer or not entry.subjects:
         return not entry.customer_key or customer_in(entry, ledger) is not None
     return len(invoices_in(entry, ledger)) == len(entry.subjects)

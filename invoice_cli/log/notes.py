@@ -36,7 +36,7 @@ class Target:
         return self.name in (invoice.invoice_number for invoice in invoices)
 
 
-def note_entry(target: Target, kind: Kind, today: date, text: str, until: date | None = None) -> LogEntry:
+def note_entry(target: Target, kind: Kind, today: date, text: str, until: date | None) -> LogEntry:
     about = target.positions
     if kind == "promise":
         # It can be broken only on what it was made about, and not on an invoice that falls due meanwhile.
@@ -47,6 +47,13 @@ def note_entry(target: Target, kind: Kind, today: date, text: str, until: date |
         subjects = [replace(one, note=its.notes or "") for one, its in zip(subjects, target.invoices, strict=True)]
     entry = entry_on(target.ledger, target.customer, kind, today, subjects)
     return replace(entry, text=text, until=until, is_on_customer=target.is_customer)
+
+
+def boilerplate_entry(target: Target, today: date, text: str) -> LogEntry:
+    """Of one invoice only, so that no other note can go with it unseen."""
+    if target.is_customer or not target.invoices[0].notes:
+        raise UsageError("--boilerplate needs an invoice that has a note in the books.")
+    return replace(note_entry(target, "clear", today, text, None), kind="note", is_boilerplate=True)
 
 
 def marks_on(target: Target, log: Log, today: date) -> list[LogEntry]:

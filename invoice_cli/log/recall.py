@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from invoice_cli.ledger.history import Chased, Conflict, History, Sent
 from invoice_cli.ledger.records import Chasing, Invoice, Ledger
-from invoice_cli.ledger.steps import reminders_in_books
+from invoice_cli.ledger.steps import reminders_in_books, without_number
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry, customer_in, handles_of, invoices_in
-from invoice_cli.log.letters import as_draft
 from invoice_cli.log.payments import KeptPayments, still_in_books
 
 _WEIGHT: dict[Chasing | None, int] = {"promised": 1, "on_hold": 2, "disputed": 3, "with_agency": 4}
@@ -48,7 +47,7 @@ class Recall:
             self._remember(entry, history)
         for draft in self._log.waiting_drafts():
             if draft.date <= self._today:
-                history.drafts[customer_in(draft, self._books) or draft.customer] = as_draft(draft, self._books)
+                history.drafts[customer_in(draft, self._books) or draft.customer] = draft.as_draft()
         return history
 
     @cached_property
@@ -107,6 +106,9 @@ class Recall:
     def _remember(self, entry: LogEntry, history: History) -> None:
         if entry.kind == "sent":
             history.running[customer_in(entry, self._books)] = _sent(entry, 0, False)
+            return
+        if entry.is_boilerplate:
+            history.boilerplate |= {without_number(subject.note, subject.number) for subject in entry.subjects}
             return
         found = invoices_in(entry, self._books)
         history.read_notes |= {invoice.invoice_number: subject.note for subject, invoice in found if subject.note}

@@ -66,13 +66,14 @@ def _details(entry: LogEntry, ledger: Ledger | None) -> list[str]:
     if entry.is_on_customer and entry.kind in ("note", "hold", "clear"):
         numbers = ""
     if deposit := entry.deposit:
-        amount = f"{Money(deposit.amount, deposit.currency).grouped()} {deposit.currency or ''}"
+        amount = Money(deposit.amount, deposit.currency).with_currency()
         lines = [f"{amount} on {deposit.date} ({entry.token})" + (f", for {numbers}" if numbers else "")]
     elif entry.tone:
         lines = [" for ".join(filter(None, [entry.text, numbers]))]
     else:
         lines = [": ".join(filter(None, [numbers, entry.text]))]
-    lines += [f"Read, on {subject.number}: {subject.note}" for subject in entry.subjects if subject.note]
+    read = "Boilerplate, as" if entry.is_boilerplate else "Read,"
+    lines += [f"{read} on {subject.number}: {subject.note}" for subject in entry.subjects if subject.note]
     return lines if not ledger or fits(entry, ledger) else [*lines, "This no longer fits the books."]
 
 

@@ -8,19 +8,12 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
-from invoice_cli.ledger.chasing import (
-    Debt,
-    Habits,
-    by_customer,
-    debts,
-    habits_of,
-    is_still_right,
-    longest_overdue_first,
-)
+from invoice_cli.ledger.chasing import Account, Debt, Hold, NextStep, Why, oldest_first
+from invoice_cli.ledger.habits import Habits, habits_of
 from invoice_cli.ledger.history import Conflict, Trouble
 from invoice_cli.ledger.money import Money, known, ratio
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.steps import NextStep, Steps, Why
+from invoice_cli.ledger.steps import Steps
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
@@ -30,6 +23,11 @@ from invoice_cli.tools.selection import Scoped, Selection
 
 # A list that is cut short should fit a screen, or a model's budget.
 _FEW_CUSTOMERS, FEW_INVOICES = 12, 4
+# What the user must act on comes first, in case the list is cut short.
+_HELD_ORDER = (
+    *("likely_deposit", "certain_deposit", "unknown_balance"),
+    *("promised", "disputed", "on_hold", "with_agency", "no_due_date"),
+)
 About = Literal["broken_promises", "last_chased", "not_chased"]
 
 
@@ -165,54 +163,59 @@ def chase(books: OpenBooks, args: Chase) -> ChaseList:
 def chase_list(chosen: Selection, most: int | None, most_invoices: int | None, about: About | None = None) -> ChaseList:
     books, customer, currency = chosen.books, chosen.scope.customer, chosen.scope.currency
     # A customer's step goes by all their debts, since one letter covers every currency.
-    whole = debts_in(select(books, Filters(customer=customer or None)) if currency else chosen)
-    found = [debt for debt in whole if not currency or debt.currency == currency]
-    owing = [debt for debt in found if debt.needs_attention]
-    held = [(debt, position, reason) for debt in found for position, reason in debt.held]
-    held.sort(key=lambda one: (_HELD_ORDER.index(one[2]), -(one[1].days_overdue or 0), one[1].invoice.invoice_number))
-    if about == "broken_promises":
-        owing = [debt for debt in owing if debt.step.broken_promise]
-        held = [one for one in held if one[2] == "promised"]
-    elif about == "not_chased":
-        owing = [debt for debt in owing if not debt.step.reminders_sent]
-        held = [(debt, one, reason) for debt, one, reason in held if one.days_overdue and not debt.step.last_sent]
-    habits = habits_of((debt.customer for debt in owing[:most]), chosen.positions)
+    accounts = accounts_in(select(books, Filters(customer=customer or None)) if currency else chosen)
+    found = [(account, debt) for account in accounts for debt in account.debts if currency in (UNSET, debt.currency)]
+    found.sort(key=lambda pair: Account.urgency(*pair))
+    owing = [(account, debt) for account, debt in found if account.needs_attention(debt) and _is_about(account, about)]
+    held = [hold for account, debt in found for hold in debt.held if _is_held_about(account, hold, about)]
+    held.sort(key=lambda hold: (_HELD_ORDER.index(hold.reason), oldest_first(hold.position)))
+    habits = habits_of((account.customer for account, _ in owing[:most]), chosen.positions)
     return ChaseList(
         **chosen.context(),
         about=about or UNSET,
         matched=len(owing),
         truncated=most is not None and max(len(owing), len(held)) > most,
-        totals=_totals(books, owing),
-        today=_today(owing),
-        customers=[_debtor(books, debt, habits[debt.customer], most_invoices) for debt in owing[:most]],
-        covered_by_credit=[debt.customer or "" for debt in found if debt.overdue and not debt.to_chase][:most],
+        totals=_totals(books, [debt for _, debt in owing]),
+        today=_today([account for account, _ in owing]),
+        customers=[_debtor(books, one, debt, habits[one.customer], most_invoices) for one, debt in owing[:most]],
+        covered_by_credit=[one.customer or "" for one, debt in found if debt.overdue and not debt.to_chase][:most],
         held_count=len(held),
-        held=[_held(books, *one) for one in held[:most]],
+        held=[_held(books, hold) for hold in held[:most]],
         conflicts=[_in_conflict(one) for one in books.history.conflicts if customer in (UNSET, one.customer)][:most],
-        drafts=_drafts(books, whole, customer or None),
+        drafts=_drafts(books, accounts, customer or None),
         reminded=_reminded(chosen)[:most] if customer or about == "last_chased" else UNSET,
     )
 
 
-# What the user must act on comes first, in case the list is cut short.
-_HELD_ORDER = (
-    *("likely_deposit", "certain_deposit", "unknown_balance"),
-    *("promised", "disputed", "on_hold", "with_agency", "no_due_date"),
-)
-
-
-def debts_in(chosen: Selection) -> list[Debt]:
+def accounts_in(chosen: Selection) -> list[Account]:
     books, letterhead = chosen.books, chosen.books.letterhead
-    steps = Steps(books.ledger.invoices, books.history, books.today, letterhead.pay_within_days, letterhead.minimum)
-    found = debts(chosen.positions, steps)
-    if any(debt.held for debt in found):
+    steps = Steps(books.history, books.today, letterhead.pay_within_days, letterhead.minimum)
+    accounts = steps.accounts(chosen.positions)
+    if any(debt.held for account in accounts for debt in account.debts):
         require(books, "paid_cents")
         require(books, "due_date")
-    return found
+    return accounts
 
 
-def _today(owing: list[Debt]) -> Today:
-    steps = Counter({debt.customer: debt.step.name for debt in owing}.values())
+def accounts_by_customer(books: OpenBooks) -> dict[str | None, Account]:
+    """Of everyone who has a balance, the most urgent first."""
+    return {account.customer: account for account in accounts_in(select(books, Filters()))}
+
+
+def _is_about(account: Account, about: About | None) -> bool:
+    if about == "broken_promises":
+        return bool(account.step.broken_promise)
+    return about != "not_chased" or not account.step.reminders_sent
+
+
+def _is_held_about(account: Account, hold: Hold, about: About | None) -> bool:
+    if about == "broken_promises":
+        return hold.reason == "promised"
+    return about != "not_chased" or bool(hold.position.days_overdue and not account.step.last_sent)
+
+
+def _today(accounts: list[Account]) -> Today:
+    steps = Counter({account.customer: account.step.name for account in accounts}.values())
     check, decide, wait = steps["check"], steps["decide"], steps["wait"]
     letters = steps.total() - check - decide - wait
     return Today(reminder_count=letters, check_count=check, decide_count=decide, wait_count=wait)
@@ -226,14 +229,14 @@ def _in_conflict(conflict: Conflict) -> DepositInConflict:
     )
 
 
-def _drafts(books: OpenBooks, found: list[Debt], only: str | None) -> list[WaitingDraft]:
-    drafts = {customer: draft for customer, draft in books.history.drafts.items() if only in (None, customer)}
-    accounts = by_customer(found) if drafts else {}
+def _drafts(books: OpenBooks, accounts: list[Account], only: str | None) -> list[WaitingDraft]:
+    drafts = books.history.drafts
+    right = [one for one in accounts if one.customer in drafts and one.bears_out(drafts[one.customer], books.today)]
+    names = {account.customer for account in right}
     return [
-        WaitingDraft(
-            customer=name, date=one.date, is_still_right=is_still_right(one, accounts.get(name, []), books.today)
-        )
-        for name, one in drafts.items()
+        WaitingDraft(customer=name, date=draft.date, is_still_right=name in names)
+        for name, draft in drafts.items()
+        if only in (None, name)
     ]
 
 
@@ -254,22 +257,22 @@ def _reminded(chosen: Selection) -> list[Reminded]:
 def _totals(books: OpenBooks, owing: list[Debt]) -> list[ChaseTotals]:
     sums: Counter[str | None] = Counter()
     for debt in owing:
-        sums[debt.currency] += debt.to_chase
+        sums[debt.currency] += debt.to_chase.units
     return [ChaseTotals(currency=c, to_chase=Money(sums[c], c)) for c in books.ledger.currencies if c in sums]
 
 
-def _debtor(books: OpenBooks, debt: Debt, habits: Habits, most_invoices: int | None) -> Debtor:
-    currency, contact, step = debt.currency, books.ledger.contact_of(debt.customer), debt.step
-    invoices = [late_invoice(position) for position in longest_overdue_first(debt.overdue)[:most_invoices]]
+def _debtor(books: OpenBooks, account: Account, debt: Debt, habits: Habits, most_invoices: int | None) -> Debtor:
+    currency, contact, step = debt.currency, books.ledger.contact_of(account.customer), account.step
+    invoices = [late_invoice(position) for position in debt.overdue[:most_invoices]]
     for row in invoices:
         row.logged_note = private(books.history.invoice_notes.get(row.invoice_number))
     return Debtor(
-        customer=debt.customer,
+        customer=account.customer,
         currency=currency,
-        to_chase=Money(debt.to_chase, currency),
+        to_chase=debt.to_chase,
         overdue=Money(debt.overdue_amount, currency),
         unapplied_credit=Money(debt.unapplied_credit, currency),
-        overpaid=Money(debt.overpaid_amount, currency),
+        overpaid=Money(debt.overpaid, currency),
         days_overdue=debt.days_overdue,
         invoice_count=len(debt.overdue),
         average_days_late=ratio(habits.days_late, habits.settled_count, 1),
@@ -284,7 +287,7 @@ def _debtor(books: OpenBooks, debt: Debt, habits: Habits, most_invoices: int | N
         reminders_sent=step.reminders_sent,
         last_sent=step.last_sent,
         broken_promise=step.broken_promise,
-        logged_note=private(books.history.customer_notes.get(debt.customer)),
+        logged_note=private(books.history.customer_notes.get(account.customer)),
         unread_notes=[UnreadNote(invoice_number=one.invoice_number, notes=private(one.notes)) for one in step.unread],
         open_deposits=[
             OpenDeposit(id=one.id, date=one.date, amount=Money(one.amount, one.currency)) for one in step.deposits
@@ -305,7 +308,8 @@ def late_invoice(position: Position) -> LateInvoice:
     )
 
 
-def _held(books: OpenBooks, debt: Debt, position: Position, reason: str) -> Held:
+def _held(books: OpenBooks, hold: Hold) -> Held:
+    position, reason, amount = hold
     invoice, history = position.invoice, books.history
     number = invoice.invoice_number
     until = {"promised": invoice.promised_date, "on_hold": history.held_until.get(number)}.get(reason)
@@ -318,7 +322,7 @@ def _held(books: OpenBooks, debt: Debt, position: Position, reason: str) -> Held
         days_overdue=position.days_overdue,
         promised_date=invoice.promised_date or UNSET,
         notes=private(invoice.notes),
-        held=known(debt.at_bank[number] if reason.endswith("deposit") else position.outstanding, invoice.currency),
+        held=known(amount, invoice.currency),
         until=until if until and until < date.max else UNSET,
         logged_note=private(history.invoice_notes.get(number) or history.customer_notes.get(invoice.customer)),
     )

@@ -119,6 +119,8 @@ def test_running_it_again_changes_nothing(account, remind):
 def test_a_draft_that_is_merely_gone_is_put_back(account, remind, logged):
     remind()
     account.take("Alder")
+    account.send(b"To: pay@alder.example\r\nSubject: Lunch\r\n\r\nx\r\n", "2026-12-31")
+    account.send(b"To: pay@birch.example\r\nSubject: Lunch\r\n\r\nx\r\n", "2027-01-01")
     remind("2027-01-02")
     assert len(account.raw()) == 2 and logged("sent") == []
 
@@ -264,11 +266,36 @@ def test_a_chosen_draft_outlasts_a_plain_run(account, remind):
     assert account.subjects() == ["Final notice: invoice A-1", "Payment reminder: invoice B-1"]
 
 
-def test_a_copy_to_someone_else_is_not_the_letter(account, remind, logged):
+def with_another_subject(raw):
+    return re.sub(rb"(?m)^Subject:.*\n( .*\n)*", b"Subject: About that bill\r\n", as_webmail_saves_it(raw))
+
+
+def to_someone_else(raw):
+    return raw.replace(b"pay@alder", b"boss")
+
+
+def by_webmail_to_someone_else(raw):
+    return as_webmail_saves_it(to_someone_else(raw))
+
+
+@pytest.mark.parametrize("edit", [with_another_subject, to_someone_else, by_webmail_to_someone_else])
+@pytest.mark.parametrize("was_the_letter", [True, False])
+def test_mail_that_may_be_the_letter_is_a_question(account, remind, logged, invoice, edit, was_the_letter):
     remind()
-    account.send(account.take("Alder").replace(b"pay@alder", b"boss"), "2027-01-01")
-    assert "invoice sent NAME --today 2027-01-01" in remind("2027-01-02").err
-    assert logged("sent") == [] and len(account.raw()) == 2
+    account.send(edit(account.take("Alder")), "2027-01-01")
+    for day in ("2027-01-02", "2027-01-20"):
+        assert "No new draft for Alder" in remind(day).err
+        assert logged("sent") == [] and account.subjects() == ["Payment reminder: invoice B-1"]
+    if was_the_letter:
+        invoice("sent", "Alder", "--today", "2027-01-01")
+    remind("2027-01-20", *([] if was_the_letter else ["--force"]))
+    assert f"Payment {'overdue' if was_the_letter else 'reminder'}: invoice A-1" in account.subjects()
+
+
+def test_a_draft_that_was_saved_under_another_subject_is_not_doubled(account, remind):
+    remind()
+    account.client.append(DRAFTS, b"Date: 1 Jan 2027 09:00 +0000\r\n" + with_another_subject(account.take("Alder")))
+    assert "No new draft for Alder" in remind("2027-01-02").err and len(account.raw()) == 2
 
 
 @pytest.mark.parametrize("cell", ["jo@alder.example; pay@alder.example", ""])

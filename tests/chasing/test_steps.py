@@ -35,7 +35,7 @@ def test_a_draft_is_not_a_sent_letter(office):
 
 def test_a_draft_that_is_sent_after_its_pay_by_date_still_gives_them_their_days(office):
     office.run("remind")
-    office.on("01-15").run("sent")
+    office.on("01-15").run("sent", "Alder", "Birch")
     assert office.chase("next_on") == ["2027-01-26"] * 2
 
 
@@ -158,15 +158,56 @@ def test_a_note_in_the_books_stops_the_letter_until_it_is_read(office):
     assert office.chase("next_step") == ["check"]
 
 
-def test_text_that_stands_on_most_rows_is_no_note(office):
+@pytest.mark.parametrize("customers", ["AAA", "ABC"])
+def test_a_note_is_a_note_however_many_rows_have_it(office, customers):
+    noted = [row(f"N-{n}", name, "10.00", notes="Owner died") for n, name in enumerate(customers)]
+    office.books(*noted, row("Z-1", "Zelkova", "10.00"))
+    office.run("remind")
+    assert list(drafts_in()) == ["zelkova.eml"]
+
+
+def test_boilerplate_is_asked_about_once_and_then_stops_no_letter(office):
     rows = [row(f"INV-{n}", f"Firm{n}", "10.00", notes=f"Thank you. Please quote INV-{n}") for n in range(3)]
-    office.books(*rows, row("INV-9", "Other", "10.00", notes="Ring first"))
-    assert office.chase("next_step") == ["friendly"] * 3 + ["check"]
+    other = row("INV-9", "Other", "10.00", notes="Thank you. Please quote INV-9. Ring first")
+    office.books(*rows, other)
+    assert office.chase("next_step") == ["check"] * 4 and "--boilerplate" in office.run("chase").out
+    assert "Please quote INV-0" in office.run("note", "INV-0", "--boilerplate").out
+    office.books(*rows[1:], other)
+    assert office.on("06-01").chase("next_step") == ["friendly"] * 2 + ["check"]
+    assert office.json("log")["entries"][0]["fits_the_books"]
+    office.run("undo")
+    assert office.chase("next_step") == ["check"] * 3
 
 
-def test_a_note_on_all_of_one_customers_rows_is_a_note_even_if_they_are_most_rows(office):
-    office.books(*(row(f"A-{n}", "Alder", "10.00", notes="Owner died") for n in range(3)), row("B-1", "Birch", "10.00"))
-    assert office.chase() == ["Alder check", "Birch friendly"]
+@pytest.mark.parametrize("words", [["Alder"], ["B-1"], ["A-1", "--clear"]])
+def test_boilerplate_is_the_note_of_one_invoice(office, words):
+    office.books(row("A-1", "Alder", "10.00", notes="Owner died"), row("B-1", "Birch", "10.00"))
+    assert office.tries("note", *words, "--boilerplate").code == 2 and office.kinds() == []
+
+
+@pytest.mark.parametrize("change", ["paid", "disputed", "too late"])
+def test_a_draft_that_is_out_of_date_is_recorded_only_by_name(office, change):
+    office.run("remind", "Alder", "--pay-within-days", "1")
+    office.run("remind")
+    if change == "paid":
+        office.books(row("A-1", "Alder Ltd", "1000.00", paid="1.00"), row("B-1", "Birch Ltd", "740.00"))
+    elif change == "disputed":
+        office.run("note", "A-1", "--disputed")
+    ran = office.on("01-03" if change == "too late" else "01-02").run("sent")
+    assert "Recorded 1 reminder" in ran.out and "Alder" not in ran.out and "out of date: Alder Ltd" in ran.err
+    assert "Recorded 1 reminder" in office.run("sent", "Alder").out and office.kinds().count("sent") == 2
+
+
+def test_an_invoice_that_fell_due_since_leaves_a_draft_true(office):
+    later = row("A-2", "Alder Ltd", "50.00", due="2027-01-01")
+    office.books(ALDER, later, later.replace("A-2", "A-3").replace("EUR", "USD"))
+    office.run("remind")
+    assert office.on("01-02").run("sent").err.count("out of date") == 0 and office.kinds() == ["sent"]
+
+
+def test_a_draft_from_other_books_is_recorded(office, file):
+    office.run("remind", "--data", file(f"{HEADER}\n{row('Y-1', 'Yew', '5.00')}\n", "other.csv"))
+    assert "Recorded 1 reminder" in office.run("sent").out
 
 
 def test_when_they_were_last_chased_is_known_after_they_have_paid(office):

@@ -12,7 +12,7 @@ from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError, listed
 from invoice_cli.ledger.records import HELD_BACK
 from invoice_cli.log.entries import Kind
-from invoice_cli.log.notes import Target, marks_on, note_entry
+from invoice_cli.log.notes import Target, boilerplate_entry, marks_on, note_entry
 from invoice_cli.render import terminal
 from invoice_cli.render.entries import show_entries
 from invoice_cli.text import excerpt
@@ -32,29 +32,33 @@ def note(
     hold: Annotated[bool, typer.Option("--hold", help="Do not chase it.")] = False,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="The last day of the hold.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Lift those, and mark the books' notes as read.")] = False,
+    boilerplate: Annotated[
+        bool, typer.Option("--boilerplate", help="This invoice's note in the books stops no letter, on any invoice.")
+    ] = False,
     quiet: AlwaysQuiet = False,
 ) -> None:
     """Record a note, a promise, a dispute or a hold, on an invoice or a customer. The books are not changed."""
     text = " ".join(words or ()).strip().encode(errors="replace").decode()
     asked: dict[Kind, bool] = {"promise": promised is not None, "dispute": disputed, "hold": hold, "clear": clear}
+    asked["note"] = boilerplate
     kind = _kind([name for name, is_asked in asked.items() if is_asked], text, until)
     workspace = Workspace(context.obj)
-    books, log = workspace.books_for_user(), workspace.log
+    books, log, today = workspace.books_for_user(), workspace.log, workspace.today()
     last_day = _day("--promised", promised) or _day("--until", until)
-    if hold and last_day and last_day < books.today:
+    if hold and last_day and last_day < today:
         raise UsageError(f"--until {last_day} has passed, so nothing would be held.")
     target = target_named(books, who)
     if kind in ("promise", "dispute") and not any(position.outstanding != 0 for position in target.positions):
         raise UsageError(f"Nothing is unpaid for {target.name}, so nothing was recorded.")
     issued = min((invoice.issue_date or date.min for invoice in target.invoices), default=date.min)
-    if kind == "promise" and last_day and (last_day < issued or abs(last_day - books.today) > _FURTHEST_PROMISE):
+    if kind == "promise" and last_day and (last_day < issued or abs(last_day - today) > _FURTHEST_PROMISE):
         raise UsageError(f"--promised {last_day} is before the invoice, or over a year from today.", "Check the year.")
-    entry = note_entry(target, kind, books.today, text, last_day)
+    entry = boilerplate_entry(target, today, text) if boilerplate else note_entry(target, kind, today, text, last_day)
     with log.writing():
-        lifted = marks_on(target, log, books.today) if clear else []
+        lifted = marks_on(target, log, today) if clear else []
         log.record(entry, ends=lifted)
     show_entries([entry], "Recorded. `invoice undo` takes it back.")
-    if holding := [mark for mark in lifted if (mark.until or date.max) >= books.today]:
+    if holding := [mark for mark in lifted if (mark.until or date.max) >= today]:
         show_entries(holding, "\nThat lifts these, so their invoices are chased again:")
     if clear:
         _tell_what_the_books_hold(target, workspace)
@@ -62,7 +66,7 @@ def note(
 
 def _kind(kinds: list[Kind], text: str, until: str | None) -> Kind:
     if len(kinds) > 1:
-        raise UsageError("Give only one of --promised, --disputed, --hold and --clear.")
+        raise UsageError("Give only one of --promised, --disputed, --hold, --clear and --boilerplate.")
     if until is not None and kinds != ["hold"]:
         raise UsageError("--until goes with --hold.")
     if not kinds and not text:

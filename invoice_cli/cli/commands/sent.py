@@ -10,15 +10,16 @@ from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.options import AlwaysQuiet, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
-from invoice_cli.errors import Failure, UsageError, counted
+from invoice_cli.errors import Failure, UsageError, counted, listed
 from invoice_cli.ledger import search
-from invoice_cli.ledger.chasing import Debt
+from invoice_cli.ledger.chasing import Account
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.entries import LogEntry, customer_in
 from invoice_cli.log.letters import letter_entry, record_sent
 from invoice_cli.render import terminal
 from invoice_cli.render.entries import show_entries
 from invoice_cli.tools.books import OpenBooks
-from invoice_cli.tools.chase import Chase, chase, debts_in
+from invoice_cli.tools.chase import accounts_by_customer, accounts_in
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import customer_named
 
@@ -29,7 +30,7 @@ app = new_app()
 def sent(
     context: typer.Context,
     customers: Annotated[
-        list[str] | None, typer.Argument(metavar="[CUSTOMER]...", help="Default: every draft.")
+        list[str] | None, typer.Argument(metavar="[CUSTOMER]...", help="Default: every draft that is not out of date.")
     ] = None,
     bank: BankOption = None,
     quiet: AlwaysQuiet = False,
@@ -37,23 +38,26 @@ def sent(
     """Record the waiting drafts as sent today. A named customer with no draft was reminded some other way."""
     if customers and not all(map(str.strip, customers)):  # an unset shell variable must not stand for everyone
         raise UsageError("A customer's name is empty.")
-    workspace, recorded = Workspace(context.obj, bank), []
+    workspace, recorded, outdated = Workspace(context.obj, bank), [], list[str]()
     names = _named(workspace.books_for_user(), customers) if customers else []
     if names or workspace.has_log:
-        outdated = _out_of_date(workspace)
         with workspace.log.writing():
-            letters = _of_customers(workspace, names) if names else _all_waiting(workspace)
+            waiting = [draft for draft in workspace.log.waiting_drafts() if draft.date <= workspace.today()]
+            if names:
+                letters = _to_customers(workspace.books_for_user(), waiting, names)
+            else:
+                letters = list(grouped(waiting, lambda draft: draft.customer).values())
+                outdated = _out_of_date(workspace, [drafts[-1] for drafts in letters])
+                letters = [drafts for drafts in letters if drafts[-1].customer not in outdated]
             recorded = [record_sent(workspace.log, drafts, workspace.today()) for drafts in letters]
     if recorded:
-        show_entries(
-            recorded, f"Recorded {counted(len(recorded), 'reminder')} as sent. `invoice undo` takes that back."
-        )
-        for entry in recorded:
-            if entry.customer in outdated:
-                advice = f"If you held it back, run `invoice undo {entry.id}`."
-                terminal.warn(f"The draft to {entry.customer} had gone out of date. {advice}")
+        heading = f"Recorded {counted(len(recorded), 'reminder')} as sent. `invoice undo` takes that back."
+        show_entries(recorded, heading)
     else:
-        terminal.write("No draft is waiting, so nothing was recorded.")
+        terminal.write("Nothing was recorded." if outdated else "No draft is waiting, so nothing was recorded.")
+    if outdated:
+        advice = "If you did send one, run `invoice sent NAME`. If not, `invoice remind` brings it up to date."
+        terminal.warn(f"Not recorded, since the draft is out of date: {listed(outdated, most=50)}. {advice}")
 
 
 def _named(books: OpenBooks, words: list[str]) -> list[str]:
@@ -62,35 +66,30 @@ def _named(books: OpenBooks, words: list[str]) -> list[str]:
     return together if len(together) == 1 else list(dict.fromkeys(customer_named(books, word) for word in words))
 
 
-def _out_of_date(workspace: Workspace) -> set[str | None]:
-    """Books that are not at hand, or cannot be read, do not stop a letter from being recorded."""
+def _out_of_date(workspace: Workspace, drafts: list[LogEntry]) -> list[str]:
+    """Their customers, to whom they may not have gone. A draft whose books are not at hand cannot be judged."""
+    outdated = []
     with suppress(Failure):
-        if not workspace.is_sample:
-            drafts = chase(workspace.books_for_user(), Chase(limit=1)).drafts
-            return {draft.customer for draft in drafts if not draft.is_still_right}
-    return set()
+        if drafts and not workspace.is_sample:
+            books = workspace.books_for_user()
+            accounts = accounts_by_customer(books)
+            for draft in drafts:
+                customer = customer_in(draft, books.ledger)
+                is_right = accounts.get(customer, Account(customer)).bears_out(draft.as_draft(), books.today)
+                if not is_right and (customer or draft.books == books.ledger.file_name):
+                    outdated.append(str(draft.customer))
+    return outdated
 
 
-def _all_waiting(workspace: Workspace) -> list[list[LogEntry]]:
-    """This needs no books: a draft says whom it is to and what it is about."""
-    drafts: dict[str | None, list[LogEntry]] = {}
-    for draft in workspace.log.waiting_drafts():
-        if draft.date <= workspace.today():
-            drafts.setdefault(draft.customer, []).append(draft)
-    return list(drafts.values())
-
-
-def _of_customers(workspace: Workspace, names: list[str]) -> list[list[LogEntry]]:
-    books, letters = workspace.books_for_user(), []
-    waiting = [(customer_in(draft, books.ledger), draft) for own in _all_waiting(workspace) for draft in own]
-    for name in names:
+def _to_customers(books: OpenBooks, waiting: list[LogEntry], names: list[str]) -> list[list[LogEntry]]:
+    """Each one's drafts, or else a reminder that was made some other way."""
+    drafts = grouped(waiting, lambda draft: customer_in(draft, books.ledger))
+    for name in (name for name in names if not drafts[name]):
         chased = books.history.chased.get(name)
-        if drafts := [draft for customer, draft in waiting if customer == name]:
-            letters.append(drafts)
-        elif chased and chased.last == books.today:
+        if chased and chased.last == books.today:
             terminal.warn(f"A reminder to {name} is already recorded for today.")
         else:
-            account = debts_in(select(books, Filters(customer=name))) or [Debt(name, None)]
+            [account] = accounts_in(select(books, Filters(customer=name))) or [Account(name)]
             pay_by = books.today + timedelta(books.letterhead.pay_within_days)
-            letters.append([letter_entry(books.ledger, account, account[0].step.tone, books.today, pay_by)])
-    return letters
+            drafts[name] = [letter_entry(books.ledger, account, account.step.tone, books.today, pay_by)]
+    return [drafts[name] for name in names if drafts[name]]

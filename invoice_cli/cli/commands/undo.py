@@ -37,7 +37,7 @@ def undo(
     files = DraftFiles(log)
     for entry in entries:
         if entry.place:
-            files.remove(files.path_of(entry))
+            files.remove(entry.place)
     show_entries(entries, f"Took back {counted(len(entries), 'entry', 'entries')}.")
     if any(entry.place == IN_MAILBOX for entry in entries):
         terminal.warn("The drafts are still in your mailbox. Delete them there, unless you mean to send them.")

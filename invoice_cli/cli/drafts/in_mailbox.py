@@ -3,25 +3,21 @@
 from collections import defaultdict
 from datetime import date, timedelta
 from functools import cache
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from invoice_cli.cli.drafts.composer import Composer
 from invoice_cli.cli.drafts.drafting import Drafting
-from invoice_cli.cli.drafts.files import DraftFiles
-from invoice_cli.cli.drafts.mail import Envelope
-from invoice_cli.cli.drafts.seals import seal_of, sealed, unsealed
+from invoice_cli.cli.drafts.mail import Envelope, seal_of, sealed, unsealed
+from invoice_cli.cli.drafts.mailbox import Mailbox, Stored
 from invoice_cli.errors import Failure, as_failure, counted
 from invoice_cli.language.letter import Letter
+from invoice_cli.ledger.chasing import Account
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry
 from invoice_cli.log.letters import IN_MAILBOX, Outcome, record_sent
 from invoice_cli.render.drafts import name_of, with_progress
 from invoice_cli.tools.books import OpenBooks
-
-if TYPE_CHECKING:
-    from invoice_cli.cli.drafts.mailbox import Mailbox, Stored
 
 _LOOK_BACK = timedelta(90)  # for a draft that is sent after the log has given it up
 _LOOK_BACK_AT_ALL_MAIL = timedelta(14)
@@ -37,7 +33,7 @@ class _RecentDrafts:
             for name in (draft.token, Envelope.from_log(draft.envelope).subject):
                 self._drafts[name].append(draft)
 
-    def source_of(self, message: "Stored", by: date = date.max) -> LogEntry | None:
+    def source_of(self, message: Stored, by: date = date.max) -> LogEntry | None:
         if message.token:
             return next(iter(self._drafts[message.token]), None)
         same_subject = self._drafts[message.envelope.subject]
@@ -45,23 +41,35 @@ class _RecentDrafts:
         return alike[-1] if len({one.customer for one in alike}) == 1 else None
 
 
-def _is_addressed_as(message: "Stored", draft: LogEntry) -> bool:
+def _is_addressed_as(message: Stored, draft: LogEntry) -> bool:
     """A draft with no address was for the user to address."""
     recipients = Envelope.from_log(draft.envelope).recipients
     return not recipients or not set(recipients).isdisjoint(message.envelope.recipients)
 
 
-def record_from_sent(mailbox: "Mailbox", log: Log, today: date) -> list[LogEntry]:
-    """Each letter once, however many copies Sent holds, and whether or not `invoice sent` came first."""
-    recent, recorded = _RecentDrafts(log, today), []
+def _may_be(message: Stored, draft: LogEntry) -> bool:
+    """The user may have changed its subject or its address, in a mail program that drops our headers."""
+    subject = Envelope.from_log(draft.envelope).subject
+    has_its_marks = message.token == draft.token or message.envelope.subject == subject
+    return message.day >= draft.date and (has_its_marks or _is_addressed_as(message, draft))
+
+
+def record_from_sent(mailbox: Mailbox, log: Log, today: date) -> tuple[list[LogEntry], list[Stored]]:
+    """Each letter once, however many copies Sent holds, and whether or not `invoice sent` came first.
+
+    Returns those entries, and the messages that are not known to be letters.
+    """
+    if not log.exists():
+        return [], []
+    recent, recorded, others = _RecentDrafts(log, today), [], []
     messages = mailbox.sent(min(recent.since, today - _LOOK_BACK_AT_ALL_MAIL), recent.since - _LOOK_BACK)
     with log.writing():
-        latest, waiting = {letter.customer_key: letter for letter in log.standing("sent")}, defaultdict(list)
-        for one in log.waiting_drafts():
-            waiting[one.customer_key].append(one)
+        latest = {letter.customer_key: letter for letter in log.standing("sent")}
+        waiting = grouped(log.waiting_drafts(), lambda draft: draft.customer_key)
         for message in messages:
             draft = recent.source_of(message, message.day)
             if not draft or not _is_addressed_as(message, draft):
+                others.append(message)
                 continue
             key, last = draft.customer_key, latest.get(draft.customer_key)
             is_recorded = last and last.id > draft.id and draft not in waiting[key]
@@ -70,51 +78,52 @@ def record_from_sent(mailbox: "Mailbox", log: Log, today: date) -> list[LogEntry
                 day = min(max(message.day, draft.date), today)
                 latest[key] = record_sent(log, [*waiting.pop(key, ()), draft], day)
                 recorded.append(latest[key])
-    return recorded
+    return recorded, others
 
 
 class MailboxDrafting(Drafting):
     """If it fails, what it has recorded is still true, and is to be kept."""
 
-    def __init__(self, books: OpenBooks, log: Log, composer: Composer, mailbox: "Mailbox") -> None:
-        super().__init__(books, log, composer)
+    def __init__(self, books: OpenBooks, log: Log, mailbox: Mailbox, other_mail: list[Stored], *, force: bool) -> None:
+        """`other_mail` is what Sent holds beside the letters."""
+        super().__init__(books, log, force=force)
         self._mailbox, self._mark, self._recent = mailbox, log.mark(), _RecentDrafts(log, books.today)
         self._is_unedited = cache(lambda uid: unsealed(self._mark, IN_MAILBOX, mailbox.whole(uid)) is not None)
-        self._stored, self._kept = mailbox.drafts(), set[int]()
-        self._copies = defaultdict(list)
-        for message in self._stored:
-            if source := self._recent.source_of(message):
-                self._copies[source.token].append(message)
+        self._stored = mailbox.drafts()
+        self._copies = grouped(self._stored, lambda message: (one := self._recent.source_of(message)) and one.token)
+        self._other_mail = [*other_mail, *self._copies[None]]
 
     def _is_here(self, draft: LogEntry) -> bool:
         return draft.place == IN_MAILBOX
 
-    def _judge(self, draft: LogEntry, letter: Letter | None, *, is_right: bool) -> Outcome:
-        own = self._copies[draft.token]
-        if not own and self._is_here(draft):
-            return "perhaps_sent"
-        standing = self._standing(draft, own, letter, is_right=is_right) if letter else own
-        stands = bool(standing) if letter else is_right
-        if not stands:
-            return "withdrawn"
-        self._kept.update(message.uid for message in standing)
-        return "waiting" if is_right else "in_the_way"
+    def _judge(self, draft: LogEntry, account: Account, letter: Letter | None) -> Outcome:
+        if self._copies[draft.token] or not self._is_here(draft):
+            return super()._judge(draft, account, letter)
+        # Only the user knows whether other mail to them was the letter. To put it back might send it twice.
+        may_have_gone = not self._mailbox.sent_folders or any(_may_be(one, draft) for one in self._other_mail)
+        return "missing" if may_have_gone and account.owing and not (letter and self._force) else "perhaps_sent"
 
-    def _standing(self, draft: LogEntry, own: list["Stored"], letter: Letter, *, is_right: bool) -> list["Stored"]:
-        """One that reads as today's would, or else any that the user has edited."""
-        message = self._composer.expected_message(draft, letter) if own and is_right else None
-        seal = message and seal_of(self._mark, IN_MAILBOX, message)
-        if len(own) == 1 and own[0].seal == seal:
-            return own
-        return [one for one in own if not self._is_ours(one)] or [one for one in own if one.seal == seal][:1]
+    def _reads_as(self, draft: LogEntry, message: bytes) -> bool:
+        """By its header alone, which spares a download. If the user has edited it since, it stays anyway."""
+        return seal_of(self._mark, IN_MAILBOX, message) in (copy.seal for copy in self._copies[draft.token])
 
-    def _is_ours(self, message: "Stored") -> bool:
+    def _must_keep(self, draft: LogEntry) -> bool:
+        return not all(map(self._is_ours, self._copies[draft.token]))
+
+    def _copies_to_keep(self, draft: LogEntry) -> list[Stored]:
+        """Of several, those that the user has edited, or else one."""
+        copies = self._copies[draft.token]
+        edited = [copy for copy in copies if not self._is_ours(copy)] if len(copies) > 1 else []
+        return edited or copies[:1]
+
+    def _is_ours(self, message: Stored) -> bool:
         """And unedited."""
         return bool(message.seal and self._is_unedited(message.uid))
 
     def _remove_and_add(self, letters: list[Letter]) -> None:
-        drafts, replaced = self._drafts, {letter.customer for letter in letters}
-        unwanted = [message for message in self._stored if message.uid not in self._kept]
+        drafts, replaced = self._drafts, {letter.account.customer for letter in letters}
+        kept = {copy.uid for draft in drafts.that_are("waiting", "in_the_way") for copy in self._copies_to_keep(draft)}
+        unwanted = [message for message in self._stored if message.uid not in kept]
         self._mailbox.remove(list(filter(self._is_ours, unwanted)))
         self._log.end(drafts.ended(), self._books.today)
         for message in unwanted:
@@ -124,12 +133,12 @@ class MailboxDrafting(Drafting):
                     drafts.add(copy, "left_behind")
                 elif draft.customer not in replaced:
                     drafts.removed.append(name_of(copy))
-        DraftFiles(self._log).remove_withdrawn(drafts)
+        self._files.remove_unwanted(drafts)
         self._add(letters)
 
     def _add(self, letters: list[Letter]) -> None:
         try:
-            for letter in with_progress(letters):
+            for letter in with_progress(letters, "Drafting"):
                 entry, message = self._composer.new_draft(letter, IN_MAILBOX)
                 self._mailbox.add(sealed(self._mark, IN_MAILBOX, message))
                 self._log.record(entry)

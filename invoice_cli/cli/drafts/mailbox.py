@@ -14,13 +14,12 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from invoice_cli.cli.drafts import mail
-from invoice_cli.cli.drafts.seals import SEAL_HEADER
 from invoice_cli.cli.settings import IMAP_PASSWORD, IMAP_URL, Settings
 from invoice_cli.errors import ProviderError, UsageError
 from invoice_cli.text import excerpt
 
 _TIMEOUT_SECONDS = 60
-_HEADERS = f"BODY.PEEK[HEADER.FIELDS (DATE TO CC SUBJECT MESSAGE-ID {mail.TOKEN_HEADER} {SEAL_HEADER})]"
+_HEADERS = f"BODY.PEEK[HEADER.FIELDS (DATE TO CC SUBJECT MESSAGE-ID {mail.TOKEN_HEADER} {mail.SEAL_HEADER})]"
 _BATCH = 500  # servers limit the length of a command
 _EXAMPLE = "Write it as imaps://USER@HOST or imaps://USER@HOST:PORT, with %40 for an @ in USER."
 _AGAIN = "Run it again: no draft will be made twice."
@@ -185,4 +184,4 @@ def _stored(uid: int, raw: bytes, arrived: date) -> Stored:
         subject = str(message_from_bytes(raw, policy=policy.default)["Subject"])
         addresses = getaddresses([str(headers[name]) for name in ("To", "Cc") if name in headers])
     envelope = mail.Envelope.of(subject, [address for _, address in addresses])
-    return Stored(uid, arrived, mail.token_in(headers), str(headers.get(SEAL_HEADER, "")).strip(), envelope)
+    return Stored(uid, arrived, mail.token_in(headers), str(headers.get(mail.SEAL_HEADER, "")).strip(), envelope)

@@ -55,7 +55,7 @@ class InvoiceCopies:
 
     def passed_over(self, numbers: Iterable[str]) -> list[str]:
         """Files that have one of these numbers in their name, and something that is not understood."""
-        return list(dict.fromkeys(name for number in numbers for name in self._passed_over[number]))
+        return [name for number in numbers for name in self._passed_over[number]]
 
     def _assign(self, path: Path) -> None:
         """To the invoice whose number explains the whole path, unless that number is part of a longer one."""
