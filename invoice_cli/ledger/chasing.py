@@ -1,10 +1,12 @@
 """What each customer can be chased for, and what must be left alone."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +16,6 @@ from invoice_cli.ledger.history import AtBank, Draft, History, Tone
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.position import Position, positions
 from invoice_cli.ledger.records import HELD_BACK, Invoice
-from invoice_cli.ledger.totals import by_currency, by_customer, unapplied_credit
 
 NextStep = Literal["friendly", "firm", "final", "wait", "check", "decide"]
 Why = Literal[
@@ -69,19 +70,13 @@ class Debt:
     overdue: list[Position] = field(default_factory=list)  # and not held, less what the bank shows; oldest first
     held: list[Hold] = field(default_factory=list)
     credit_notes: list[Position] = field(default_factory=list)
+    overdue_amount: int = 0
+    unapplied_credit: int = 0
     overpaid: int = 0
 
     @property
     def days_overdue(self) -> int:
         return (self.overdue[0].days_overdue or 0) if self.overdue else 0
-
-    @cached_property
-    def overdue_amount(self) -> int:
-        return sum([position.overdue for position in self.overdue])
-
-    @cached_property
-    def unapplied_credit(self) -> int:
-        return unapplied_credit(self.credit_notes)
 
     @property
     def to_chase(self) -> Money:
@@ -112,8 +107,8 @@ class Account:
     @cached_property
     def to_chase(self) -> list[Invoice]:
         """Those that a letter lists, oldest first."""
-        listed = [position for debt in self.owing for position in debt.overdue]
-        return [position.invoice for position in sorted(listed, key=oldest_first)]
+        listed = _oldest_first(position for debt in self.owing for position in debt.overdue)
+        return [position.invoice for position in listed]
 
     def needs_attention(self, debt: Debt) -> bool:
         """A deposit that nobody has confirmed must not make a debt vanish from the list."""
@@ -141,35 +136,45 @@ class Account:
         return is_same_debt and self.step.name == draft.step and draft.pay_by >= today
 
 
-def oldest_first(position: Position) -> tuple[int, str]:
-    return -(position.days_overdue or 0), position.invoice.invoice_number
-
-
 def accounts_of(standing: Iterable[Position], history: History, today: date) -> list[Account]:
     """As yet without their steps."""
-    accounts = []
-    for customer, own in by_customer([position for position in standing if position.balance != 0]).items():
-        debts = [_debt(currency, found, history, today) for currency, found in by_currency(own).items()]
-        accounts.append(Account(customer, sorted(debts, key=lambda debt: (-debt.days_overdue, debt.currency or ""))))
+    debts: dict[str | None, dict[str | None, Debt]] = defaultdict(dict)
+    for position in standing:
+        if position.balance != 0:
+            own, currency = debts[position.invoice.customer], position.invoice.currency
+            if currency not in own:
+                own[currency] = Debt(currency)
+            _file_under(own[currency], position, history, today)
+    accounts = [Account(customer, list(own.values())) for customer, own in debts.items()]
+    for account in accounts:
+        for debt in account.debts:
+            debt.overdue = _oldest_first(debt.overdue)
+        account.debts.sort(key=account.urgency)
     return accounts
 
 
-def _debt(currency: str | None, found: list[Position], history: History, today: date) -> Debt:
-    debt = Debt(currency, late=[position.invoice for position in found if position.days_overdue])
-    debt.overpaid = sum(position.overpaid or 0 for position in found if position.outstanding == 0)
-    for position in found:
-        if deposits := history.at_bank.get(position.invoice.invoice_number):
-            position = _less_deposits(debt, position, deposits, today)
-        if position.state == "credit_note":
-            debt.credit_notes.append(position)
-        elif position.outstanding == 0:
-            continue
-        elif reason := _reason_to_hold(position, today):
-            debt.held.append(Hold(position, reason, position.outstanding))
-        elif position.days_overdue:
-            debt.overdue.append(position)
-    debt.overdue.sort(key=oldest_first)
-    return debt
+def _oldest_first(overdue: Iterable[Position]) -> list[Position]:
+    by_number = sorted(overdue, key=attrgetter("invoice.invoice_number"))
+    return sorted(by_number, key=attrgetter("days_overdue"), reverse=True)
+
+
+def _file_under(debt: Debt, position: Position, history: History, today: date) -> None:
+    if position.days_overdue:
+        debt.late.append(position.invoice)
+    if position.state == "credit_note":
+        debt.credit_notes.append(position)
+        debt.unapplied_credit += position.balance or 0
+    elif position.outstanding == 0:
+        debt.overpaid += position.overpaid or 0
+    elif deposits := history.at_bank.get(position.invoice.invoice_number):
+        position = _less_deposits(debt, position, deposits, today)
+    if position.outstanding == 0:
+        return
+    if reason := _reason_to_hold(position, today):
+        debt.held.append(Hold(position, reason, position.outstanding))
+    elif position.days_overdue:
+        debt.overdue.append(position)
+        debt.overdue_amount += position.overdue
 
 
 def _less_deposits(debt: Debt, position: Position, deposits: list[AtBank], today: date) -> Position:

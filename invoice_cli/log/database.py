@@ -43,7 +43,7 @@ _SCHEMA = (
 )
 # Added to a log that lacks it, on the next write. Every release can read a log with or without it.
 _KINDS_INDEX = "CREATE INDEX IF NOT EXISTS kinds ON entries (kind) WHERE ended_by IS NULL AND NOT undone"
-_ON_HANDLES = "SELECT entry FROM subjects WHERE handle IN (SELECT value FROM json_each(:handles))"
+_ON_HANDLES = "SELECT entry FROM json_each(:handles) CROSS JOIN subjects WHERE handle = value"
 _decode = msgspec.json.Decoder(LogEntry).decode
 
 

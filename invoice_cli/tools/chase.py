@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
-from invoice_cli.ledger.chasing import Account, Debt, Hold, NextStep, Why, oldest_first
+from invoice_cli.ledger.chasing import Account, Debt, Hold, NextStep, Why
 from invoice_cli.ledger.habits import Habits, habits_of
 from invoice_cli.ledger.history import Conflict, Trouble
 from invoice_cli.ledger.money import Money, known, ratio
@@ -168,7 +168,7 @@ def chase_list(chosen: Selection, most: int | None, most_invoices: int | None, a
     found.sort(key=lambda pair: Account.urgency(*pair))
     owing = [(account, debt) for account, debt in found if account.needs_attention(debt) and _is_about(account, about)]
     held = [hold for account, debt in found for hold in debt.held if _is_held_about(account, hold, about)]
-    held.sort(key=lambda hold: (_HELD_ORDER.index(hold.reason), oldest_first(hold.position)))
+    held.sort(key=_held_order)
     habits = habits_of((account.customer for account, _ in owing[:most]), chosen.positions)
     return ChaseList(
         **chosen.context(),
@@ -212,6 +212,10 @@ def _is_held_about(account: Account, hold: Hold, about: About | None) -> bool:
     if about == "broken_promises":
         return hold.reason == "promised"
     return about != "not_chased" or bool(hold.position.days_overdue and not account.step.last_sent)
+
+
+def _held_order(hold: Hold) -> tuple[int, int, str]:
+    return _HELD_ORDER.index(hold.reason), -(hold.position.days_overdue or 0), hold.position.invoice.invoice_number
 
 
 def _today(accounts: list[Account]) -> Today:
