@@ -46,11 +46,10 @@ def _page(call: Call, page: Page) -> Page:
     page.source, result = call.tool, call.value
     if isinstance(result, ToolError):
         failures.write_failure(page, result)
-        return page
-    if isinstance(result, Scoped):
-        page.customer = result.filters.customer or None
-        page.is_filtered = is_filtered(result.filters)
-    WRITERS[call.tool](page, result)
-    if isinstance(result, Scoped):
+    elif isinstance(result, Scoped):
+        page.customer, page.is_filtered = result.filters.customer or None, is_filtered(result.filters)
+        WRITERS[call.tool](page, result)
         write_caveats(page, result)
+    else:
+        WRITERS[call.tool](page, result)
     return page

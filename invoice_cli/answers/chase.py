@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import astuple
 
 from invoice_cli import layout
-from invoice_cli.answers.page import Page
-from invoice_cli.answers.scope import and_more, scope_of, write_cut
-from invoice_cli.tools.chase import ChaseList, Debtor, Held, Reminded
-
-_MOST_NAMED = 6
+from invoice_cli.answers.page import MOST_NAMED, Page, any_in
+from invoice_cli.answers.scope import scope_of
+from invoice_cli.tools.chase import ChaseList, Debtor, Reminded
 
 
 def write_chase(page: Page, result: ChaseList) -> None:
@@ -28,7 +26,7 @@ def write_chase(page: Page, result: ChaseList) -> None:
     to_do = [debtor for debtor in result.customers if _is_for_today(debtor)]
     _write_today(page, to_do)
     _write_waiting(page, [debtor for debtor in result.customers if not _is_for_today(debtor)])
-    write_cut(page, len(result.customers), result.matched)
+    page.write_cut(len(result.customers), result.matched)
     if result.covered_by_credit and not result.about:
         page.write(page.say("chase.covered", list=", ".join(map(layout.one_line, result.covered_by_credit))))
     _write_held(page, result)
@@ -59,9 +57,9 @@ def _write_lead(page: Page, result: ChaseList) -> None:
 
 
 def _tasks(page: Page, result: ChaseList) -> str:
-    counts = {name: getattr(result.today, name) for name in ("reminder_count", "check_count", "decide_count")}
-    tasks = [_counted(page, name, result.today, name) for name, count in counts.items() if count]
-    return page.say("chase.tasks", list=page.language.listed(tasks)) if tasks else ""
+    names = ("reminder_count", "check_count", "decide_count")
+    tasks = [_counted(page, name, result.today, name) for name in names if getattr(result.today, name)]
+    return page.say("chase.tasks", list=page.listed(tasks)) if tasks else ""
 
 
 def _counted(page: Page, key: str, row: object, field: str) -> str:
@@ -85,14 +83,14 @@ def _write_reminded(page: Page, result: ChaseList) -> None:
 def _write_promises(page: Page, result: ChaseList) -> None:
     if not result.customers:
         page.write(page.say("chase.none_broken", scope=scope_of(page, result)))
-    page.write(*(page.say("chase.broke", debtor) for debtor in result.customers[:_MOST_NAMED]))
+    page.write(*(page.say("chase.broke", debtor) for debtor in result.customers[:MOST_NAMED]))
 
 
 def _write_unchased(page: Page, result: ChaseList) -> None:
     names = list(dict.fromkeys(page.cite(debtor, "customer") for debtor in result.customers))
     count, scope = sum(astuple(result.today)), scope_of(page, result)
     key = "chase.unchased" if names else "chase.none_unchased"
-    page.write(page.say(key, list=and_more(page, names[:_MOST_NAMED], count), scope=scope))
+    page.write(page.say(key, list=page.few(names, str, count), scope=scope))
 
 
 def _write_today(page: Page, debtors: list[Debtor]) -> None:
@@ -124,7 +122,7 @@ def _reasons(page: Page, debtor: Debtor) -> Iterator[str]:
         yield page.word("chase.ran_out")
     if debtor.next_step == "wait" and debtor.next_on:
         yield page.say("chase.letter_on", debtor)
-    for deposit in debtor.open_deposits[:_MOST_NAMED]:
+    for deposit in debtor.open_deposits[:MOST_NAMED]:
         yield page.say("chase.deposit", deposit)
     for note in debtor.unread_notes:
         yield page.say("chase.unread", note, text=_plain(note.notes))
@@ -165,30 +163,22 @@ def _write_waiting(page: Page, debtors: list[Debtor]) -> None:
 
 
 def _write_held(page: Page, result: ChaseList) -> None:
+    fields = ("customer", "invoice_number", "held", "reason", *(["until"] if any_in(result.held, "until") else []))
     rows, said = [], set()
     for row in result.held:
-        rows.append(_held_cells(page, row))
+        rows.append([page.cite(row, name, "cell_with_currency") for name in fields])
         for remark in _remarks(row, "notes", "logged_note"):
             rows += [] if (row.customer, *remark) in said else [remark]
             said.add((row.customer, *remark))
-    has_end = any(row.until for row in result.held)
-    fields = ("customer", "invoice_number", "held", "reason", "until")[: 4 + has_end]
-    _grid(page, fields, [row[: len(fields)] for row in rows], [2, 4], "chase.held_back")
-    if len(result.held) < result.held_count:
-        page.write(page.say("chase.some_held", {"shown": len(result.held), "matched": result.held_count}))
-
-
-def _held_cells(page: Page, row: Held) -> list[str]:
-    return [
-        page.cite(row, name, "cell_with_currency") for name in ("customer", "invoice_number", "held", "reason", "until")
-    ]
+    _grid(page, fields, rows, [2, 4], "chase.held_back")
+    page.write_cut(len(result.held), result.held_count, "chase.some_held")
 
 
 def _write_drafts(page: Page, result: ChaseList) -> None:
     for key, is_right in (("chase.drafts", True), ("chase.stale_drafts", False)):
         drafts = [draft for draft in result.drafts if draft.is_still_right == is_right]
         if drafts and not result.about:
-            names = and_more(page, [page.cite(draft, "customer") for draft in drafts[:_MOST_NAMED]], len(drafts))
+            names = page.few(drafts, lambda draft: page.cite(draft, "customer"))
             page.skip_line()
             page.write(page.say(key, list=names))
 

@@ -1,13 +1,12 @@
 """What one clause claims of one invoice, and whether the invoice bears it out."""
 
-import re
 from datetime import date
-from decimal import Decimal
 
-from invoice_cli.answers.figure import Figure, Unproved, Value
-from invoice_cli.answers.tokens import Token, month_numbers
+from invoice_cli.answers.figure import Figure
+from invoice_cli.answers.tokens import Token, meanings, month_numbers
 from invoice_cli.language.lexicon import Lexicon
 from invoice_cli.ledger.money import Money, minor_digits
+from invoice_cli.notation import number_readings
 from invoice_cli.tools.invoices import DatedAmount, InvoiceDetail
 
 # For each kind of figure, the field that a label calls it.
@@ -45,36 +44,7 @@ CURRENCY_WORDS = {
 
 
 class NotProved(Exception):
-    def __init__(self, text: str, problem: str) -> None:
-        self.unproved = Unproved(text, problem)
-
-
-def prove_clause(clause: list[Token], invoice: InvoiceDetail, lexicon: Lexicon) -> list[Figure]:
-    """Every figure needs a label that fits it, and every label must fit a figure or be true by itself."""
-    labels = {token.meaning for token in clause if token.kind == "label"}
-    claims = _Claims(invoice, lexicon)
-    figures, whole = _figures_and_whole(clause, lexicon)
-    proved = [] if whole is None else [claims.prove(whole, "total")]
-    if whole is not None or ("amount" in figures and labels != {"total"}):
-        labels.discard("total")  # it belongs to the whole, or only leads to the label that counts, as in "total paid"
-    for kind, token in figures.items():
-        fields = {_FIELDS[kind][label] for label in labels if label in _FIELDS[kind]}
-        if not fields:
-            raise NotProved(token.text, "nothing that we recognise says what it is")
-        for field in sorted(fields):
-            if field in _ENTRY_KINDS and "date" in figures:
-                proved.append(claims.prove_entry(token, figures["date"], _ENTRY_KINDS[field]))
-            else:
-                proved.append(claims.prove(token, field))
-    for label in _states_claimed(labels, figures):
-        claims.prove_state(label, " ".join(token.text for token in clause))
-    return proved
-
-
-def _states_claimed(labels: set[str], figures: dict[str, Token]) -> set[str]:
-    states = {label for label in labels if label == "overdue" or not any(label in _FIELDS[kind] for kind in figures)}
-    says_all_was_paid = "paid" in labels and figures.keys() == {"date"}  # as in "it was paid on…"
-    return states | ({"paid"} if says_all_was_paid else set())
+    """With the text and the problem."""
 
 
 def _figures_and_whole(clause: list[Token], lexicon: Lexicon) -> tuple[dict[str, Token], Token | None]:
@@ -100,40 +70,47 @@ def _joins_part_to_whole(between: list[str], lexicon: Lexicon) -> bool:
     return joined_at is not None and plain_words.issuperset(between[joined_at:])
 
 
-class _Claims:
+class Claims:
     def __init__(self, invoice: InvoiceDetail, lexicon: Lexicon) -> None:
         self._invoice = invoice
         self._lexicon = lexicon
 
-    def prove(self, token: Token, field: str) -> Figure:
-        for value in self._values(field):
+    def prove(self, clause: list[Token]) -> list[Figure]:
+        """Every figure needs a label that fits it, and every label must fit a figure or be true by itself."""
+        labels = meanings(clause, "label")
+        figures, whole = _figures_and_whole(clause, self._lexicon)
+        proved = [] if whole is None else [self._prove_field(whole, "total", None)]
+        if whole is not None or ("amount" in figures and labels != {"total"}):
+            labels.discard("total")  # it is the whole's, or only leads to the label that counts, as in "total paid"
+        for kind, token in figures.items():
+            fields = {_FIELDS[kind][label] for label in labels if label in _FIELDS[kind]}
+            if not fields:
+                raise NotProved(token.text, "nothing that we recognise says what it is")
+            proved += [self._prove_field(token, field, figures.get("date")) for field in sorted(fields)]
+        states = {label for label in labels if label == "overdue" or not any(label in _FIELDS[k] for k in figures)}
+        if figures.keys() == {"date"}:  # "it was paid on…" says that all of it was
+            states |= labels & {"paid"}
+        if not all(map(self._is_in_state, states)):
+            text = " ".join(token.text for token in clause)
+            raise NotProved(text, f"{self._invoice.invoice_number} does not bear that out")
+        return proved
+
+    def _prove_field(self, token: Token, field: str, day: Token | None) -> Figure:
+        number, values = self._invoice.invoice_number, self._values(field)
+        problem = f"that is not the {field.replace('_', ' ')} of {number}"
+        if day and (kind := _ENTRY_KINDS.get(field)):  # an amount with a date is one payment or credit, not their sum
+            entries, problem = self._entries(kind), f"{number} has no such {kind} on that day"
+            values = [entry.amount for entry in entries if entry.date and self._is_written(entry.date, day)]
+            field = {"payment": "paid", "credit": "credited"}[kind] if len(entries) == 1 else kind
+        for value in values:
             if value is not None and self._is_written(value, token):
-                return self._figure(token, value, field)
-        raise NotProved(token.text, f"that is not the {field.replace('_', ' ')} of {self._invoice.invoice_number}")
+                return Figure(token.text, value, field, "get_invoice", number, self._invoice.customer)
+        raise NotProved(token.text, problem)
 
-    def prove_entry(self, amount: Token, day: Token, kind: str) -> Figure:
-        """An amount with a date is one payment or credit, not their sum."""
-        for entry in self._entries(kind):
-            if entry.date and self._is_written(entry.amount, amount) and self._is_written(entry.date, day):
-                is_all = len(self._entries(kind)) == 1
-                return self._figure(
-                    amount, entry.amount, {"payment": "paid", "credit": "credited"}[kind] if is_all else kind
-                )
-        raise NotProved(amount.text, f"{self._invoice.invoice_number} has no such {kind} on that day")
-
-    def prove_state(self, label: str, text: str) -> None:
-        invoice = self._invoice
-        holds = {
-            "outstanding": bool(invoice.outstanding),
-            "overdue": bool(invoice.days_overdue),
-            "partial": invoice.status == "partial",
-            "paid": invoice.status == "paid",
-        }
-        if not holds.get(label):
-            raise NotProved(text, f"{invoice.invoice_number} does not bear that out")
-
-    def _figure(self, token: Token, value: Value, field: str) -> Figure:
-        return Figure(token.text, value, field, "get_invoice", self._invoice.invoice_number, self._invoice.customer)
+    def _is_in_state(self, label: str) -> bool:
+        if label in ("partial", "paid"):
+            return self._invoice.status == label
+        return bool({"outstanding": self._invoice.outstanding, "overdue": self._invoice.days_overdue}.get(label))
 
     def _entries(self, kind: str) -> list[DatedAmount]:
         entries = self._invoice.credits if kind == "credit" else self._invoice.payments or []
@@ -152,32 +129,20 @@ class _Claims:
         return [getattr(invoice, field)]
 
     def _is_written(self, value: Money | date | int, token: Token) -> bool:
-        parts = {name: part for name, part in (token.parts or {}).items() if part}
+        parts = token.parts
         if isinstance(value, Money):
-            return (
-                _names(parts.get("currency"), value.currency)
-                and self._amount(parts["number"], value) == value.decimal()
-            )
+            return _names(parts.get("currency"), value.currency) and self._is_amount(parts["number"], value)
         if isinstance(value, date):
-            return self._is_date(parts, value)
+            month = month_numbers(self._lexicon.code).get(parts["month"]) or int(parts["month"])
+            return (int(parts.get("year", value.year)), month, int(parts["day"])) == value.timetuple()[:3]
         return parts["number"] == str(value)
 
-    def _amount(self, written: str, value: Money) -> Decimal | None:
+    def _is_amount(self, written: str, value: Money) -> bool:
         """`1.499` is thousands unless the currency has three decimals. Then the language's own mark decides."""
-        digits = minor_digits(value.currency)
-        marks = ("." if self._lexicon.code == "en" else ",") if digits == 3 else ".,"
-        for mark in marks:
-            group = "," if mark == "." else r"\."
-            whole = rf"(\d+|\d{{1,3}}(?:[ '{group}]\d{{3}})+)"
-            if match := re.fullmatch(rf"{whole}(?:{re.escape(mark)}(\d{{1,{max(digits, 2)}}}))?", written):
-                return Decimal(re.sub(r"\D", "", match[1]) + "." + (match[2] or "0"))
-        return None
-
-    def _is_date(self, parts: dict[str, str], value: date) -> bool:
-        month = parts["month"]
-        number = int(month) if month.isdigit() else month_numbers(self._lexicon.code)[month]
-        day, year = int(parts["day"]), int(parts.get("year", value.year))
-        return (year, number, day) == (value.year, value.month, value.day)
+        readings, digits = number_readings(written), minor_digits(value.currency)
+        if digits == 3:
+            readings.pop("comma" if self._lexicon.code == "en" else "point", None)
+        return any(n == value.decimal() and len(str(n).partition(".")[2]) <= max(digits, 2) for n in readings.values())
 
 
 def _names(written: str | None, currency: str | None) -> bool:

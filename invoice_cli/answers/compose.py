@@ -1,11 +1,12 @@
 """Who writes the answer, and which calls it gives an account of."""
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from invoice_cli.answers.account import account
 from invoice_cli.answers.figure import Answer, Unproved
-from invoice_cli.answers.proof import Evidence, Verdict, judge
+from invoice_cli.answers.proof import Verdict, judge
 from invoice_cli.language.lexicon import lexicon_of, plain
 from invoice_cli.ledger.money import Money
 from invoice_cli.text import fold
@@ -16,8 +17,7 @@ from invoice_cli.tools.results import ToolError
 from invoice_cli.tools.summary import Summary
 
 
-@dataclass
-class Findings:
+class Findings(Struct):
     """What a question's calls have found."""
 
     question: str
@@ -88,7 +88,8 @@ def _merge_customers(calls: list[Call], books: OpenBooks) -> list[Call]:
 def from_words(words: str, findings: Findings, *, may_ask_again: bool = False) -> Answer | Unproved:
     """Unproved, if the words may not stand and no result should take their place."""
     calls = [call for call in findings.standing() if call.is_the_answer or not findings.restates_an_invoice(call)]
-    verdict = judge(words, _evidence(words, calls, findings), lexicon_of(words, findings.question))
+    invoices, lexicon = _evidence(words, calls, findings.books), lexicon_of(words, findings.question)
+    verdict = judge(words, invoices, findings.books.ledger.customers, lexicon)
     # An invoice that was looked up stands in for a wrong figure, but hardly for a refusal or an opinion.
     if not calls or (may_ask_again and verdict.unproved and not verdict.has_figure and calls[0].ok):
         return verdict.unproved or Answer(words, "model")
@@ -96,7 +97,7 @@ def from_words(words: str, findings: Findings, *, may_ask_again: bool = False) -
         return Answer(words, "model", verdict.figures)
     answer = findings.told(sorted(calls, key=lambda call: not call.is_the_answer), words)
     if verdict.unproved or not any(call.ok for call in calls):
-        return replace(answer, replaced=True)
+        return Answer(answer.text, "program", answer.figures, replaced=True)
     return Answer(f"{words}\n\n{answer.text}", "both", [*verdict.figures, *answer.figures])
 
 
@@ -116,13 +117,9 @@ def _numbers_in(call: Call) -> set[str]:
     return {call.value.invoice_number} if isinstance(call.value, InvoiceDetail) else set()
 
 
-def _evidence(words: str, calls: list[Call], findings: Findings) -> Evidence:
+def _evidence(words: str, calls: list[Call], books: OpenBooks) -> dict[str, InvoiceDetail]:
     """The invoices that were fetched, or that a result lists and the words name."""
-    books, written = findings.books, fold(plain(words))
+    written = fold(plain(words))
     fetched = {call.value.invoice_number for call in calls if isinstance(call.value, InvoiceDetail)}
     numbers = fetched | {number for call in calls for number in _numbers_in(call) if fold(number) in written}
-    return Evidence(
-        invoices={number: get_invoice(books, GetInvoice(number)) for number in sorted(numbers)},
-        customers={name for name in books.ledger.customers if fold(name) in written},
-        all_customers=books.ledger.customers,
-    )
+    return {number: get_invoice(books, GetInvoice(number)) for number in sorted(numbers)}

@@ -1,7 +1,9 @@
 """The account of the books themselves."""
 
+from collections.abc import Callable
+from typing import Any
+
 from invoice_cli.answers.page import Page
-from invoice_cli.answers.scope import and_more, listed_numbers
 from invoice_cli.layout import one_line
 from invoice_cli.tools.describe import Description
 
@@ -10,11 +12,10 @@ _OFTEN_ASKED = ("left_out", "duplicates", "numbering_gaps")  # so "none" is an a
 
 
 def write_description(page: Page, result: Description) -> None:
-    currencies = ", ".join(filter(None, result.currencies))
     page.write(
         page.say("books.lead", result) + (page.say("books.dates", result) if result.first_issue_date else "") + ".",
         page.say("books.customers", result) if result.customer_count else "",
-        page.labelled("currency", currencies) + "." if currencies else "",
+        page.labelled("currency", ", ".join(filter(None, result.currencies))),
     )
     _write_findings(page, result)
     page.skip_line()
@@ -32,23 +33,21 @@ def lacking(page: Page, names: list[str]) -> str:
 
 
 def _write_findings(page: Page, result: Description) -> None:
-    gaps = [page.say("books.gap", gap) for gap in result.numbering_gaps[:_MOST_FINDINGS]]
-    alike = [" = ".join(map(one_line, row.numbers)) for row in result.look_alikes[:_MOST_FINDINGS]]
-    left_out = [one_line(f"{row.place} ({row.reason})") for row in result.left_out[:_MOST_FINDINGS]]
-    findings = {
-        "left_out": and_more(page, left_out, result.left_out_count),
-        "duplicates": listed_numbers(page, result.duplicates, result.duplicates_count),
-        "numbering_gaps": and_more(page, gaps, result.numbering_gaps_count),
-        "look_alikes": and_more(page, alike, result.look_alikes_count),
-        "due_before_issue": listed_numbers(page, result.due_before_issue, result.due_before_issue_count),
-        "marked_paid_with_remainder": listed_numbers(
-            page, result.marked_paid_with_remainder, result.marked_paid_with_remainder_count
-        ),
+    def findings(name: str, text_of: Callable[[Any], str]) -> str:
+        return page.few(getattr(result, name), text_of, getattr(result, f"{name}_count"), _MOST_FINDINGS)
+
+    gaps = findings("numbering_gaps", lambda gap: page.say("books.gap", gap))
+    found = {
+        "left_out": findings("left_out", lambda row: one_line(f"{row.place} ({row.reason})")),
+        "duplicates": page.numbers(result.duplicates, result.duplicates_count),
+        "numbering_gaps": gaps,
+        "look_alikes": findings("look_alikes", lambda row: " = ".join(map(one_line, row.numbers))),
     }
-    said = [name for name in findings if findings[name]] + [name for name in _OFTEN_ASKED if not findings[name]]
-    page.write(*(page.labelled(name, findings[name] or page.word("word.none")) + "." for name in said))
-    if result.dated_after_today_count:
-        page.write(page.say("note.dated_after_today_count", result))
+    for name in ("due_before_issue", "marked_paid_with_remainder"):
+        found[name] = page.numbers(getattr(result, name), getattr(result, f"{name}_count"))
+    none = [page.labelled(name, page.word("word.none")) for name in _OFTEN_ASKED if not found[name]]
+    page.write(*map(page.labelled, found, found.values()), *none)
+    page.write(*page.say_each("note", result, "dated_after_today_count"))
 
 
 def _write_reading(page: Page, result: Description) -> None:
@@ -57,5 +56,4 @@ def _write_reading(page: Page, result: Description) -> None:
         if table.columns:
             columns = ", ".join(f"{field} = {header}" for field, header in table.columns.items())
             page.write("  " + one_line(columns), indent="  ")
-    if result.unused_columns:
-        page.write(page.labelled("unused_columns", one_line(", ".join(result.unused_columns))) + ".", indent="  ")
+    page.write(page.labelled("unused_columns", one_line(", ".join(result.unused_columns or ()))), indent="  ")

@@ -4,7 +4,6 @@ import re
 
 from invoice_cli.answers.describe import lacking
 from invoice_cli.answers.page import Page
-from invoice_cli.answers.scope import and_more, listed_numbers
 from invoice_cli.layout import one_line
 from invoice_cli.tools.decline import Refusal
 from invoice_cli.tools.results import ToolError
@@ -28,7 +27,7 @@ def _cause(page: Page, error: ToolError) -> str:
         return lacking(page, [facts["missing"]])
     for name in ("undated", "unknown"):
         if name in facts:
-            return page.say(f"error.{name}", list=listed_numbers(page, facts[name], facts[f"{name}_count"]))
+            return page.say(f"error.{name}", list=page.numbers(facts[name], facts[f"{name}_count"]))
     if facts.get("held"):
         held = [f"{page.cite(row, 'invoice_number')} ({page.cite(row, 'reason')})" for row in facts["held"]]
         return page.say("error.held", list=", ".join(held))
@@ -55,9 +54,9 @@ def _not_found(page: Page, error: ToolError) -> str:
 def _suggestion(page: Page, error: ToolError) -> str:
     facts = error.facts
     names = [one_line(name) for name in facts.get("candidates") or facts.get("currencies") or () if name]
-    names += [page.cite({"invoice_number": number}, "invoice_number") for number in facts.get("near_matches", ())]
+    names += [page.cite_value("invoice_number", number) for number in facts.get("near_matches", ())]
     if not names:
         return ""
     count = facts.get("matched", len(names))
-    choices = and_more(page, names, count) if count > len(names) else page.word("word.or").join(names)
+    choices = page.few(names, str, count, len(names)) if count > len(names) else page.word("word.or").join(names)
     return page.say("error.did_you_mean", list=choices)

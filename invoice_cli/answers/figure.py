@@ -1,9 +1,10 @@
 """An answer, and each figure in it with the field and the tool that it came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+
+from msgspec import Struct
 
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.periods import Period
@@ -12,8 +13,7 @@ from invoice_cli.tools.results import Json
 Value = Money | Decimal | int | date | Period | str
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     text: str
     value: Value
     field: str
@@ -35,8 +35,7 @@ class Figure:
         }
 
 
-@dataclass(frozen=True)
-class Unproved:
+class Unproved(Struct, frozen=True):
     """Why a model's words were not printed."""
 
     text: str
@@ -46,8 +45,7 @@ class Unproved:
         return {"text": self.text, "ok": False, "problem": self.problem}
 
 
-@dataclass
-class Answer:
+class Answer(Struct):
     text: str
     written_by: str  # program, model or both
     figures: Sequence[Figure] = ()

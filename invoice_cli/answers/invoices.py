@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec import UNSET
 
 from invoice_cli.answers.leads import habit, headline, holding, write_credit, write_unknown
-from invoice_cli.answers.page import Page, value_in
-from invoice_cli.answers.scope import MOST_NAMED, and_more, write_cut, write_scope
+from invoice_cli.answers.page import MOST_NAMED, Page, any_in, value_in
+from invoice_cli.answers.scope import write_scope
 from invoice_cli.answers.tables import Table
 from invoice_cli.ledger.money import percent
 from invoice_cli.tools.invoices import RANKED_BY_AMOUNT, DatedAmount, Difference, InvoiceDetail, InvoiceList, InvoiceRow
@@ -15,17 +15,12 @@ from invoice_cli.tools.results import AFTER
 from invoice_cli.tools.selection import Scope
 
 _MOST_ENTRIES = 4
-_DETAILS = ("overpaid", "paid_short", "written_off", "tax", "withholding")
 _ABOUT_BALANCES = ("due", "min_days_overdue", "max_days_overdue", "min_outstanding", "max_outstanding")
 
 
 def write_invoice(page: Page, invoice: InvoiceDetail) -> None:
     page.invoice_number, page.customer = invoice.invoice_number, invoice.customer
-    page.write(_standing(page, invoice, named(page, invoice)), _details(page, invoice))
-
-
-def named(page: Page, row: object) -> str:
-    return page.cite(row, "invoice_number") + (f" ({page.cite(row, 'customer')})" if value_in(row, "customer") else "")
+    page.write(_standing(page, invoice, page.named(invoice)), _details(page, invoice))
 
 
 def _standing(page: Page, invoice: InvoiceRow, name: str) -> str:
@@ -50,14 +45,13 @@ def _standing(page: Page, invoice: InvoiceRow, name: str) -> str:
 def _details(page: Page, invoice: InvoiceRow) -> str:
     parts = []
     if invoice.total is not None:
-        parts.append(
-            page.say("detail.issued" if invoice.issue_date and invoice.status != "draft" else "detail.total", invoice)
-        )
+        is_issued = invoice.issue_date and invoice.status != "draft"
+        parts.append(page.say("detail.issued" if is_issued else "detail.total", invoice))
     if invoice.due_date and not invoice.outstanding and invoice.status in ("paid", "partial", "open", None):
         parts.append(page.say("detail.due", invoice))
     parts += _entries(page, invoice, "paid", "payment", value_in(invoice, "payments") or [])
     parts += _entries(page, invoice, "credited", "credit", value_in(invoice, "credits") or [])
-    parts += [page.say(f"detail.{field}", invoice) for field in _DETAILS if value_in(invoice, field)]
+    parts += page.say_each("detail", invoice, "overpaid", "paid_short", "written_off", "tax", "withholding")
     if len(instalments := value_in(invoice, "instalments") or []) > 1:
         parts.append(page.say("detail.instalments", entries=_dated(page, "instalment", instalments)))
     if invoice.chasing:
@@ -70,10 +64,8 @@ def _entries(page: Page, invoice: InvoiceRow, field: str, kind: str, entries: li
     if not entries and not getattr(invoice, field):
         return
     whole = page.say(f"detail.{field}", invoice)
-    if len(entries) == 1 and entries[0].date:
-        yield f"{whole} {page.say('detail.on', day=page.cite({f'{kind}_date': entries[0].date}, f'{kind}_date'))}"
-    elif len(entries) <= 1:
-        yield whole
+    if len(entries) <= 1:
+        yield whole + "".join(_on(page, kind, entry) for entry in entries)
     elif len(entries) > _MOST_ENTRIES:
         yield f"{whole} ({page.say('detail.latest', entries=_dated(page, kind, entries[-1:]))})"
     else:
@@ -81,12 +73,15 @@ def _entries(page: Page, invoice: InvoiceRow, field: str, kind: str, entries: li
 
 
 def _dated(page: Page, kind: str, entries: list[DatedAmount]) -> str:
-    texts = []
-    for entry in entries[:_MOST_ENTRIES]:
-        row = {kind: entry.amount, f"{kind}_date": entry.date}
-        day = " " + page.say("detail.on", day=page.cite(row, f"{kind}_date")) if entry.date else ""
-        texts.append(page.cite(row, kind) + day)
-    return and_more(page, texts, len(entries))
+    def text_of(entry: DatedAmount) -> str:
+        day = _on(page, kind, entry)
+        return page.cite_value(kind, entry.amount) + day
+
+    return page.few(entries, text_of, most=_MOST_ENTRIES)
+
+
+def _on(page: Page, kind: str, entry: DatedAmount) -> str:
+    return " " + page.say("detail.on", day=page.cite_value(f"{kind}_date", entry.date)) if entry.date else ""
 
 
 def write_difference(page: Page, result: Difference) -> None:
@@ -98,39 +93,29 @@ def write_list(page: Page, result: InvoiceList) -> None:
     if not rows:
         page.write(holding(page, result.filters, 0) + ".")
     elif result.matched == 1:
-        _write_only(page, result, measure)
+        page.invoice_number = rows[0].invoice_number
+        own_figure = _whole(page, result, measure) if measure in ("collected", "overpaid", "written_off") else ""
+        page.write(own_figure, _standing(page, rows[0], page.named(rows[0])), _details(page, rows[0]))
     elif result.is_ranked and result.truncated:
         page.write(*_first(page, result))
         page.write(_whole(page, result, measure))
     else:
         page.write(_whole(page, result, measure), _punctuality(page, result) or _names(page, result, measure))
+        late = max(rows, key=lambda row: row.days_overdue or 0)
         if result.sort in RANKED_BY_AMOUNT:
             page.write(*_first(page, result))
-        elif (late := max(rows, key=lambda row: row.days_overdue or 0)).days_overdue and not (
-            result.truncated or result.filters.paid
-        ):
-            page.write(page.say("first.longest_overdue", late, invoice=named(page, late)))
+        elif late.days_overdue and not result.truncated and not result.filters.paid:
+            page.write(page.say("first.longest_overdue", late, invoice=page.named(late)))
     if len(rows) > 1:
-        _table(page, result, measure).write(rows)
-        write_cut(page, len(rows), result.matched)
+        _table(page, result, measure).write()
+        page.write_cut(len(rows), result.matched)
     if result.matched > 1 and not result.truncated:
-        states = result.filters.state or []
-        page.totals(result.totals, *(() if states else ("draft_total", "void_total")), "disputed")
+        not_issued = () if result.filters.state else ("draft_total", "void_total")
+        page.write(page.sums(result.totals, *not_issued, "disputed"))
     if measure == "outstanding":
         write_credit(page, result.credit)
     write_unknown(page, result, result.totals)
     write_scope(page, result, is_balance=measure not in ("invoiced", "collected"))
-
-
-def _write_only(page: Page, result: InvoiceList, measure: str) -> None:
-    [row] = result.invoices
-    page.invoice_number = row.invoice_number
-    is_its_own_figure = measure in ("collected", "overpaid", "written_off")
-    page.write(
-        _whole(page, result, measure) if is_its_own_figure else "",
-        _standing(page, row, named(page, row)),
-        _details(page, row),
-    )
 
 
 def _whole(page: Page, result: InvoiceList, measure: str) -> str:
@@ -142,7 +127,7 @@ def _whole(page: Page, result: InvoiceList, measure: str) -> str:
     if measure != "invoiced" and not (measure == "outstanding" and has_closed and not filters.due):
         return headline(page, result, measure, totals, None if measure == "outstanding" else result.matched) + "."
     fields = [(row, "invoiced" + AFTER if row.invoiced_less_credit_notes else "invoiced") for row in totals]
-    amounts = page.language.listed([page.cite(row, field) for row, field in fields if getattr(row, field)])
+    amounts = page.listed([page.cite(row, field) for row, field in fields if getattr(row, field)])
     sentence = holding(page, filters, sum(row.count for row in totals) or result.matched, amounts)
     if any(field.endswith(AFTER) for _, field in fields):
         sentence += page.word("part.after_credit_notes")
@@ -164,20 +149,18 @@ def _names(page: Page, result: InvoiceList, measure: str) -> str:
     if result.truncated:
         return ""
     if len(rows) == len(result.invoices) <= MOST_NAMED:
-        names = [page.cite(row, "invoice_number") if result.filters.customer else named(page, row) for row in rows]
-        return page.say("first.numbers", list=page.language.listed(names))
+        names = [page.cite(row, "invoice_number") if result.filters.customer else page.named(row) for row in rows]
+        return page.say("first.numbers", list=page.listed(names))
     customers = {row.customer: row for row in rows}
     if result.filters.customer or not 0 < len(customers) <= 2 * MOST_NAMED or None in customers:
         return ""
-    names = [page.cite(row, "customer") for row in customers.values()]
-    return page.say("first.customers", None, len(names), list=page.language.listed(names))
+    return page.say("first.customers", None, len(customers), list=page.each(customers.values(), "customer"))
 
 
 def _first(page: Page, result: InvoiceList) -> list[str]:
     row = result.invoices[0]
-    is_among = result.sort in RANKED_BY_AMOUNT and len(result.totals) > 1 and row.currency
-    among = " " + page.say("scope.currency", row) if is_among else ""
-    opening = page.say(f"first.{result.sort}", among=among, invoice=named(page, row))
+    among = page.among(row, result.sort in RANKED_BY_AMOUNT and len(result.totals) > 1)
+    opening = page.say(f"first.{result.sort}", among=among, invoice=page.named(row))
     if result.sort not in ("oldest_due", "largest_outstanding"):
         opening += page.word("word.comma") + page.say("detail.issued" if row.issue_date else "detail.total", row)
     return [f"{opening}.", _standing(page, row, page.cite(row, "invoice_number"))]
@@ -208,9 +191,8 @@ def _table(page: Page, result: InvoiceList, measure: str) -> Table:
         amount = measure if is_own_field else "total"
         columns += ["total"] if amount == "unapplied_credit" else []
         extras = ["outstanding", "days_late"]
-    columns = columns if filters.customer else ["customer", *columns]
-    columns = [name for name in columns if any(getattr(row, name) for row in rows)]
-    return Table(page, ["invoice_number", *columns, amount], extras, amount, name_column="customer")
+    columns = [name for name in (columns if filters.customer else ["customer", *columns]) if any_in(rows, name)]
+    return Table(page, rows, ["invoice_number", *columns, amount], extras, amount)
 
 
 def _about_balances(result: InvoiceList) -> tuple[list[str], str, list[str]]:

@@ -5,18 +5,8 @@ from collections.abc import Sequence
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from invoice_cli.answers.page import Page, value_in
-from invoice_cli.answers.scope import (
-    MOST_NAMED,
-    SOME,
-    and_more,
-    bounds_of,
-    during,
-    in_currency,
-    invoices_like,
-    listed_numbers,
-    periods_of,
-)
+from invoice_cli.answers.page import Page, any_in, count_in, is_unknown, value_in
+from invoice_cli.answers.scope import SOME, bounds_of, during, invoices_like, periods_of
 from invoice_cli.ledger.money import Money
 from invoice_cli.tools.measures import HABITS
 from invoice_cli.tools.results import AFTER, SALES
@@ -38,12 +28,12 @@ def headline(page: Page, result: Scoped, field: str, rows: Sequence[object], cou
     if count is None and all(isinstance(own, int) for own in counts):
         count = sum(counts)
     amounts = figures(page, rows, field)
-    if not amounts and any(value_in(row, field) is None for row in rows):
-        return page.labelled(measure, page.word("word.not_in_books"))
+    if not amounts and is_unknown(rows, field):
+        return page.pair(page.side_label(measure), page.word("word.not_in_books"))
     if measure in DEBTS:
         return _debt(page, result, measure, rows, amounts, count)
     if not amounts and measure in ("collected", "paid"):
-        return page.say("lead.nothing_received", **blanks(page, filters, measure)) + in_currency(page, filters)
+        return page.say("lead.nothing_received", **blanks(page, filters, measure)) + page.among(filters)
     if not rows or not (count or amounts) or not page.language.has(f"lead.{measure}"):
         return holding(page, filters, count or 0, amounts if measure.endswith("total") else "")
     words = blanks(page, filters, measure, count) | {"amounts": amounts or page.cite(rows[0], field)}
@@ -52,21 +42,15 @@ def headline(page: Page, result: Scoped, field: str, rows: Sequence[object], cou
 
 
 def _credit_notes_raised(page: Page, filters: Scope, rows: Sequence[object]) -> str:
-    count = sum(value_in(row, "credit_note_count") or 0 for row in rows)
-    sentence, unapplied = (
-        holding(page, filters, count, page.amounts(rows, "credit_note_total")),
-        page.amounts(rows, "unapplied_credit"),
-    )
-    return (
-        f"{sentence}. {page.labelled('unapplied_credit', unapplied or page.word('word.nothing'))}"
-        if count
-        else sentence
-    )
+    count = count_in(rows, "credit_note_count")
+    sentence = holding(page, filters, count, page.amounts(rows, "credit_note_total"))
+    unapplied = page.amounts(rows, "unapplied_credit") or page.word("word.nothing")
+    return f"{sentence}. {page.pair(page.label('unapplied_credit'), unapplied)}" if count else sentence
 
 
 def holding(page: Page, filters: Scope, count: int, amounts: str = "") -> str:
     """As in "Acme has 2 draft invoices, for 900.00 EUR"."""
-    which = invoices_like(page, filters, count) + ("" if amounts else in_currency(page, filters))
+    which = invoices_like(page, filters, count) + page.among(filters, not amounts)
     if not count:
         return page.say("lead.none", which=which, **blanks(page, filters, "count"))
     sentence = page.say("lead.has_of" if filters.customer else "lead.has", filters, which=which)
@@ -75,48 +59,41 @@ def holding(page: Page, filters: Scope, count: int, amounts: str = "") -> str:
 
 def blanks(page: Page, filters: Scope, measure: str, count: int | None = None) -> dict[str, str]:
     """Whom and when a sentence is about. Each is empty, or starts with a space."""
-    names = page.language.listed([page.cite({"customer": n}, "customer") for n in filters.names])
+    names = page.listed([page.cite_value("customer", n) for n in filters.names])
     words = {name: " " + page.say(f"part.{name}", name=names) if names else "" for name in ("to", "from", "for")}
     dated_by = {"paid", "period"} if measure == "collected" else {"issued"} if measure in _OF_ISSUE else set()
     periods = periods_of(filters)
     has_states = filters.state and not (measure in DEBTS and filters.state == ["open"])
     if filters.numbers:
-        which = listed_numbers(page, filters.numbers, len(filters.numbers))
+        which = page.numbers(filters.numbers)
     elif has_states or bounds_of(page, filters) or periods.keys() - dated_by:
         which = invoices_like(page, filters, count or SOME)
     else:
-        return words | {
-            "when": "".join(" " + during(page, span) for span in periods.values() if span.start or span.end)
-        }
+        return words | {"when": "".join(" " + during(page, s) for s in periods.values() if s.start or s.end)}
     return words | {"when": " " + page.say("part.on" if count or filters.numbers else "part.on_some", which=which)}
 
 
 def figures(page: Page, rows: Sequence[object], field: str) -> str:
     """One for each currency that has any. Of a sum with an unknown term, the least that it can be."""
-    texts = []
+    texts, unknown = [], []
     for row in rows:
-        value = value_in(row, field)
-        if value is None and value_in(row, f"known_{field}"):
+        if value := value_in(row, field):
+            texts.append(page.cite(row, field) + page.among(row, len(rows) > 1 and not isinstance(value, Money)))
+        elif value is None and value_in(row, f"known_{field}"):
             texts.append(page.say("part.at_least", amount=page.cite(row, f"known_{field}")))
-        elif value:
-            is_bare = len(rows) > 1 and not isinstance(value, Money) and value_in(row, "currency")
-            texts.append(page.cite(row, field) + (" " + page.say("scope.currency", row) if is_bare else ""))
-    unknown = [row for row in rows if value_in(row, field) is None and not value_in(row, f"known_{field}")]
-    if texts and field not in ("dso", "average_invoice"):
+        elif value is None:
+            unknown.append(row)
+    if texts and field == "dso":  # where nothing was invoiced there is none to know
+        texts += [page.word("word.unknown") + page.among(row) for row in unknown if value_in(row, "invoiced")]
+    elif texts and field != "average_invoice":
         texts += [page.say("part.unknown_in", row) for row in unknown]
-    elif texts and field == "dso":  # where nothing was invoiced there is none to know
-        texts += [
-            f"{page.word('word.unknown')} {page.say('scope.currency', row)}"
-            for row in unknown
-            if value_in(row, "invoiced")
-        ]
-    return page.language.listed(texts)
+    return page.listed(texts)
 
 
 def credit_notes(page: Page, rows: Sequence[object], field: str) -> str:
     if field.endswith(AFTER):
         return page.word("part.after_credit_notes")
-    has_some = field in SALES[1:] and any(value_in(row, field + AFTER) is None for row in rows)
+    has_some = field in SALES[1:] and any(getattr(row, field + AFTER) is None for row in rows)
     return page.word("part.before_credit_notes") if has_some else ""
 
 
@@ -128,7 +105,7 @@ def _debt(page: Page, result: Scoped, measure: str, rows: Sequence[object], amou
     words = blanks(page, filters, measure) | {"amounts": amounts}
     if not amounts:
         key = "lead.nothing_overdue" if measure == "overdue" else "lead.nothing_owed"
-        words["when"] += in_currency(page, filters)
+        words["when"] += page.among(filters)
     else:
         key = f"lead.{measure}" + ("_of" if filters.customer and measure == "outstanding" and not is_past else "")
         if count:
@@ -142,21 +119,21 @@ def _debt(page: Page, result: Scoped, measure: str, rows: Sequence[object], amou
 
 def overdue_part(page: Page, rows: Sequence[object]) -> str:
     owing = [row for row in rows if value_in(row, "outstanding")]
-    if not owing or any(value_in(row, "overdue") is None for row in rows):
+    if not owing or is_unknown(rows, "overdue"):
         return ""
     if all(str(value_in(row, "overdue")) == str(value_in(row, "outstanding")) for row in owing):
         return page.word("part.all_overdue")
-    if not any(value_in(row, "overdue") for row in owing):
-        return "" if any(value_in(row, "no_due_date") for row in owing) else page.word("part.none_overdue")
+    if not any_in(owing, "overdue"):
+        return "" if any_in(owing, "no_due_date") else page.word("part.none_overdue")
     if len(owing) > 1:
-        return ". " + page.say("word.labelled", label=page.label("overdue"), value=page.amounts(owing, "overdue"))
+        return ". " + page.pair(page.label("overdue"), page.amounts(owing, "overdue"))
     return page.say("part.overdue", amounts=page.cite(owing[0], "overdue", "cell"))
 
 
 def habit(page: Page, filters: Scope, measure: str, row: object) -> str:
     filters = replace(filters, state=UNSET) if filters.state == ["paid"] else filters
     words = blanks(page, filters, measure)
-    words["when"] += in_currency(page, filters)
+    words["when"] += page.among(filters)
     if value_in(row, measure) is None:
         return page.say("lead.no_habit", **words)
     late = value_in(row, "late_count")
@@ -171,11 +148,13 @@ def write_credit(page: Page, rows: Sequence[object]) -> None:
     """Of the customers in these rows, and so of nobody who is not in the list."""
     for field in ("disputed", "unapplied_credit", "overpaid"):
         holders = [row for row in rows if value_in(row, field)]
-        named = [f"{page.cite(row, field)} ({page.cite(row, 'customer')})" for row in holders[:MOST_NAMED]]
-        if named:
-            page.write(page.labelled(field, and_more(page, named, len(holders))) + ".")
+        page.write(page.labelled(field, _with_customers(page, holders, field)))
+
+
+def _with_customers(page: Page, rows: list[object], field: str) -> str:
+    return page.few(rows, lambda row: f"{page.cite(row, field)} ({page.cite(row, 'customer')})")
 
 
 def write_unknown(page: Page, result: Scoped, totals: Sequence[object]) -> None:
-    if not result.undated and (count := sum(value_in(row, "unknown_count") or 0 for row in totals)):
+    if not result.undated and (count := count_in(totals, "unknown_count")):
         page.write(page.say("note.unknown_count", {"unknown_count": count}))

@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from invoice_cli import language, layout
 from invoice_cli.answers.page import Page
-from invoice_cli.answers.scope import scope_of, write_cut
+from invoice_cli.answers.scope import scope_of
 from invoice_cli.answers.tables import Table
 from invoice_cli.language.letter import in_a_letter
 from invoice_cli.text import printable
@@ -41,12 +41,8 @@ def write_interest(page: Page, result: Interest) -> None:
         return
     whose = page.cite(result.working[0], "invoice_number") if numbers else page.cite(result.filters, "customer")
     lead = page.say("interest.lead" if result.rate is not UNSET else "interest.lead_rates", result, whose=whose)
-    page.write(lead, page.say("interest.fee", result) if result.fee else "")
+    page.write(lead, *page.say_each("interest", result, "fee"))
     columns = ["invoice_number", "start", "end", "days", "balance", *(["rate"] if result.law else [])]
-    table = Table(page, columns, [], "balance", headed_as={"rate": "tax_rate"})
-    for spell in result.working:
-        table.add(spell)
-    table.write()
-    write_cut(page, len(result.working), result.matched)
-    notes = [page.say(f"interest.{name}", result) for name in ("source", "fees_only_in") if getattr(result, name)]
-    page.write(page.say("interest.method"), *notes)
+    Table(page, result.working, columns, [], "balance", headed_as={"rate": "tax_rate"}).write()
+    page.write_cut(len(result.working), result.matched)
+    page.write(page.say("interest.method"), *page.say_each("interest", result, "source", "fees_only_in"))

@@ -1,9 +1,8 @@
 """Accounts of what has not happened: the cash to expect, and a supposition."""
 
-from invoice_cli.answers.invoices import named
 from invoice_cli.answers.leads import blanks, overdue_part, write_credit
 from invoice_cli.answers.page import Page
-from invoice_cli.answers.scope import during, write_cut, write_scope
+from invoice_cli.answers.scope import during, write_scope
 from invoice_cli.answers.tables import Table
 from invoice_cli.tools.forecast import CashForecast, ExpectedInvoice
 from invoice_cli.tools.what_if import Remainder, Supposition
@@ -40,44 +39,37 @@ def _expected(page: Page, result: CashForecast) -> list[str]:
 
 def _one(page: Page, row: ExpectedInvoice) -> str:
     if row.expected_on is None:
-        return page.say("forecast.one_doubtful", row, invoice=named(page, row))
-    opening = page.say("forecast.one_behind" if row.is_behind else "forecast.one", row, invoice=named(page, row))
+        return page.say("forecast.one_doubtful", row, invoice=page.named(row))
+    opening = page.say("forecast.one_behind" if row.is_behind else "forecast.one", row, invoice=page.named(row))
     if row.usual_days_late and row.usual_days_late < 0:
-        return opening + page.say("forecast.early", row, days=page.cite_size(row, "usual_days_late"))
+        return opening + page.say("forecast.early", row, days=page.cite(row, "usual_days_late", "size"))
     return opening + page.say("forecast.punctual" if row.usual_days_late == 0 else f"forecast.{row.basis}", row)
 
 
 def _write_tables(page: Page, result: CashForecast) -> None:
-    Table(page, ["period", "expected"], [], "expected", bars="expected", headed_as={"period": "week"}).write(
-        result.weeks
-    )
-    names = [] if result.filters.customer else ["customer"]
-    expected, doubtful = (
-        Table(page, ["invoice_number", *names, "outstanding", day, "basis"], [], "outstanding", name_column="customer")
-        for day in ("expected_on", "due_date")
-    )
-    doubtful.headed_as = {"outstanding": "doubtful", "basis": "reason"}
-    expected.write(row for row in result.invoices if row.expected_on)
-    doubtful.write(row for row in result.invoices if not row.expected_on)
-    write_cut(page, len(result.invoices), result.matched)
+    Table(page, result.weeks, ["period", "expected"], [], "expected", "expected", {"period": "week"}).write()
+    columns = ["invoice_number", *([] if result.filters.customer else ["customer"]), "outstanding"]
+    expected = [row for row in result.invoices if row.expected_on]
+    Table(page, expected, [*columns, "expected_on", "basis"], [], "outstanding").write()
+    doubtful, headings = result.invoices[len(expected) :], {"outstanding": "doubtful", "basis": "reason"}
+    Table(page, doubtful, [*columns, "due_date", "basis"], [], "outstanding", headed_as=headings).write()
+    page.write_cut(len(result.invoices), result.matched)
 
 
 def write_supposition(page: Page, result: Supposition) -> None:
     def owed(rows: list[Remainder]) -> str:
-        return page.language.listed([page.cite(row, "outstanding") for row in rows]) + overdue_part(page, rows)
+        return page.each(rows, "outstanding") + overdue_part(page, rows)
 
-    number = result.filters.numbers[0] if result.filters.numbers else None
-    on = " " + page.say("part.on", which=page.cite({"invoice_number": number}, "invoice_number")) if number else ""
-    taken = page.language.listed([page.cite(row, "taken_off") for row in result.totals])
+    on = " " + page.say("part.on", which=page.numbers(result.filters.numbers)) if result.filters.numbers else ""
+    taken = page.each(result.totals, "taken_off")
     outcomes = [page.say("suppose.invoice", result)] if result.invoice_remainder else []
     if result.customer:
         outcomes.append(page.say("suppose.customer", result, amounts=owed(result.customer_totals)))
     outcomes.append(page.say("suppose.all", amounts=owed(result.totals)))
     credit = page.amounts(result.totals, "credit_used")
+    opening = page.say("suppose.loss" if result.is_write_off else "suppose.lead", amounts=taken, on=on)
     page.write(
-        page.say("suppose.loss" if result.is_write_off else "suppose.lead", amounts=taken, on=on)
-        + page.word("word.semicolon").join(outcomes)
-        + ".",
+        opening + page.word("word.semicolon").join(outcomes) + ".",
         page.say("suppose.credit", amounts=credit) if credit else "",
         page.word("suppose.others") if result.has_other_currencies else "",
     )

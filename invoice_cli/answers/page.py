@@ -1,42 +1,51 @@
 """An account being written. Every value is formatted here, and so is listed among the figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 from msgspec import UNSET
 
 from invoice_cli import layout
 from invoice_cli.answers.figure import Figure, Value, kind_of
+from invoice_cli.language.formats import Language
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.periods import Period
-from invoice_cli.tools.results import Private
-
-if TYPE_CHECKING:
-    from invoice_cli.language.formats import Language
+from invoice_cli.tools.results import AFTER, SALES, Private
 
 # Fields that hold one of our own words, and the section of phrases that translates it.
-_WORDS = {
-    "status": "status",
-    "state": "status",
-    "kind": "kind",
-    "reason": "reason",
-    "chasing": "reason",
-    "basis": "basis",
-}
+_WORDS = {name: name for name in ("status", "kind", "reason", "basis")} | {"state": "status", "chasing": "reason"}
 # Beside an answer, each of these reads as all that a customer or the firm has, unless it says otherwise.
 STANDINGS = ("outstanding", "overdue", "overdue_now", "net", "paid", "written_off", "disputed")
 _NUMBER_FIELDS = ("invoice_number", "after", "before")
+BEFORE = {name + AFTER: name for name in SALES}
+MOST_NAMED = 6
+T = TypeVar("T")
 
 
 def value_in(row: object, field: str) -> Any:
-    return row.get(field, UNSET) if isinstance(row, Mapping) else getattr(row, field, UNSET)
+    """Where there are no credit notes, a figure after them is the figure itself."""
+    value = row.get(field, UNSET) if isinstance(row, dict) else getattr(row, field, UNSET)
+    return value_in(row, BEFORE[field]) if value is UNSET and field in BEFORE else value
+
+
+def any_in(rows: Iterable[object], *fields: str) -> bool:
+    return any(value_in(row, field) for row in rows for field in fields)
+
+
+def is_unknown(rows: Iterable[object], field: str) -> bool:
+    return any(value_in(row, field) is None for row in rows)
+
+
+def count_in(rows: Iterable[object], *fields: str) -> int:
+    return sum(value_in(row, field) or 0 for row in rows for field in fields)
 
 
 class Page:
-    def __init__(self, language: "Language", today: date, width: int) -> None:
+    def __init__(self, language: Language, today: date, width: int) -> None:
         self.language = language
+        self.listed = language.listed
         self.today = today
         self.width = width
         self.lines: list[str] = []
@@ -75,11 +84,43 @@ class Page:
             phrase, lambda name, style: texts[name] if name in texts else self.cite(row, name, style)
         )
 
+    def say_each(self, section: str, row: object, *fields: str) -> list[str]:
+        """The phrase that is named for each field, if the field holds something."""
+        return [self.say(f"{section}.{field}", row) for field in fields if value_in(row, field)]
+
+    def pair(self, label: str, text: str) -> str:
+        return self.say("word.labelled", label=label, value=text)
+
     def labelled(self, field: str, text: str) -> str:
-        return self.say("word.labelled", label=self.side_label(field), value=text)
+        """A whole sentence, or none without a text."""
+        return text and self.pair(self.side_label(field), text) + "."
+
+    def among(self, row: object, is_needed: object = True) -> str:
+        """As in " in EUR", for where no amount shows the currency."""
+        currency = value_in(row, "currency")
+        if not is_needed or currency is UNSET:
+            return ""
+        return " " + self.say("scope.currency" if currency else "word.no_currency", row)
+
+    def few(self, items: Sequence[T], text_of: Callable[[T], str], count: int = 0, most: int = MOST_NAMED) -> str:
+        """As in "A, B and 7 more". `count` is how many there are, if `items` is not all of them."""
+        shown = list(map(text_of, items[:most]))
+        more = max(count, len(items)) - len(shown)
+        return f"{', '.join(shown)} {self.say('word.and_more', {'more_count': more})}" if more else self.listed(shown)
+
+    def numbers(self, numbers: Sequence[str], count: int = 0) -> str:
+        return self.few(numbers, lambda number: self.cite_value("invoice_number", number), count)
+
+    def named(self, row: object) -> str:
+        """An invoice, with its customer."""
+        number = self.cite(row, "invoice_number")
+        return f"{number} ({self.cite(row, 'customer')})" if value_in(row, "customer") else number
+
+    def cite_value(self, field: str, value: object) -> str:
+        return self.cite({field: value}, field)
 
     def cite(self, row: object, field: str, style: str = "") -> str:
-        """The styles are `cell`, a unit to count in, and `nothing` for a zero."""
+        """The styles are `cell`, a unit to count in, `nothing` for a zero, and `size` where words give the sign."""
         value = value_in(row, field)
         if value is UNSET:
             return ""
@@ -89,13 +130,7 @@ class Page:
             return self.word(f"{_WORDS[field]}.{value}")
         if isinstance(value, str | Private) and field not in _NUMBER_FIELDS:
             return layout.one_line(str(value))
-        text = self._format(value, field, style)
-        self.record(text, row, field)
-        return layout.tied(text)
-
-    def cite_size(self, row: object, field: str) -> str:
-        """Without its sign, for where the words give the direction."""
-        text = self._format(abs(value_in(row, field)), field, "")
+        text = self._format(abs(value), field, "") if style == "size" else self._format(value, field, style)
         self.record(text, row, field)
         return layout.tied(text)
 
@@ -116,25 +151,26 @@ class Page:
             return self.word("word.nothing")
         if isinstance(value, Money):
             return language.number(value) if style == "cell" else language.amount(value)
-        return self._format_number(value, kind_of(field, value), "" if in_cell else style or "prose")
-
-    def _format_number(self, value: Decimal | int, kind: str, unit: str) -> str:
+        kind = kind_of(field, value)
         if kind == "percent":
-            return self.language.percent(Decimal(value))
-        if unit == "prose":
-            unit = "days" if kind == "days" else ""
-        return self.language.counted(value, unit) if unit else self.language.number(value)
+            return language.percent(Decimal(value))
+        unit = "" if in_cell else style or ("days" if kind == "days" else "")
+        return language.counted(value, unit) if unit else language.number(value)
+
+    def each(self, rows: Iterable[object], field: str) -> str:
+        return self.listed([self.cite(row, field) for row in rows])
 
     def amounts(self, rows: Iterable[object], field: str) -> str:
         """One for each currency that has any, since they cannot be added."""
-        return self.language.listed([self.cite(row, field) for row in rows if value_in(row, field)])
+        return self.each((row for row in rows if value_in(row, field)), field)
 
     def sums(self, rows: Sequence[object], *fields: str) -> str:
         """A sentence for each field that holds something."""
-        return " ".join(self.labelled(f, text) + "." for f in fields if (text := self.amounts(rows, f)))
+        return " ".join(filter(None, (self.labelled(field, self.amounts(rows, field)) for field in fields)))
 
-    def totals(self, rows: Sequence[object], *fields: str) -> None:
-        self.write(self.sums(rows, *fields))
+    def write_cut(self, shown: int, matched: int, key: str = "note.cut") -> None:
+        if shown < matched:
+            self.write(self.say(key, {"shown": shown, "matched": matched}))
 
     def grid(self, headings: Sequence[str], rows: Sequence[Sequence[str]], right: Iterable[int], name: int) -> None:
         self.lines += layout.table_lines(headings, rows, set(right), self.width, name_column=name)

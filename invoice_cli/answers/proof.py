@@ -5,94 +5,81 @@ have every claim proved. Nothing passes because it was not noticed.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
 
-from invoice_cli.answers.claims import CURRENCY_WORDS, NotProved, prove_clause
+from msgspec import Struct
+
+from invoice_cli.answers.claims import CURRENCY_WORDS, Claims, NotProved
 from invoice_cli.answers.figure import Figure, Unproved
 from invoice_cli.answers.question_back import only_asks
-from invoice_cli.answers.tokens import Scanner, Token
+from invoice_cli.answers.tokens import PADDED_ENDING, Token, meanings, scan
 from invoice_cli.language.lexicon import Lexicon, holds_figure
 from invoice_cli.text import excerpt, fold
 from invoice_cli.tools.invoices import InvoiceDetail
 
 _LONGEST_TEXT = 4_000
-_PADDED_ENDING = re.compile(r"(?<!\d)0\d{2,}$")
+_INVOICE_WORDS = {"invoice", "factura", "facture", "rechnung", "fatura", "fattura"}
+Invoices = Mapping[str, InvoiceDetail]  # by number
 
 
-@dataclass
-class Evidence:
-    invoices: dict[str, InvoiceDetail] = field(default_factory=dict)
-    customers: set[str] = field(default_factory=set)
-    all_customers: Sequence[str] = ()
-
-
-@dataclass
-class Verdict:
-    figures: list[Figure] = field(default_factory=list)
+class Verdict(Struct):
+    figures: list[Figure] = []
     unproved: Unproved | None = None
     has_figure: bool = False
 
 
-def judge(text: str, evidence: Evidence, lexicon: Lexicon) -> Verdict:
+def judge(text: str, invoices: Invoices, customers: Sequence[str], lexicon: Lexicon) -> Verdict:
     if len(text) > _LONGEST_TEXT:
         return Verdict(unproved=Unproved(excerpt(text), "too long to prove"))
     currencies = {word for words in CURRENCY_WORDS.values() for word in words.split() if word.isalpha()}
-    currencies |= {invoice.currency.lower() for invoice in evidence.invoices.values() if invoice.currency}
-    tokens = Scanner(lexicon, _spellings(evidence), list(evidence.customers), currencies).scan(text)
+    currencies |= {invoice.currency.lower() for invoice in invoices.values() if invoice.currency}
+    tokens = scan(text, lexicon, invoices, customers, currencies)
     has_figure = holds_figure(" ".join("x" if _is_a_name(token, tokens) else token.text for token in tokens), lexicon)
     try:
-        if not has_figure and only_asks(text, evidence.all_customers, evidence.invoices):
-            return Verdict(list(_invoice_numbers(tokens, evidence)))
-        figures = list(dict.fromkeys(_prove(tokens, evidence, lexicon)))
-        if not any(token.kind == "label" for token in tokens):
+        if not has_figure and only_asks(text, customers, invoices):
+            return Verdict(list(_invoice_numbers(tokens, invoices)))
+        figures = list(dict.fromkeys(_prove(tokens, invoices, lexicon)))
+        if not meanings(tokens, "label"):
             raise NotProved(excerpt(text), "it claims nothing that can be proved")
         return Verdict(figures)
     except NotProved as failure:
-        return Verdict(unproved=failure.unproved, has_figure=has_figure)
-
-
-def _spellings(evidence: Evidence) -> dict[str, str]:
-    """Each number, and the padded ending such as 0042."""
-    endings = [(found[0], number) for number in evidence.invoices if (found := _PADDED_ENDING.search(number))]
-    distinct = dict(endings) if len(dict(endings)) == len(endings) else {}
-    return distinct | {number: number for number in evidence.invoices}
+        return Verdict(unproved=Unproved(*failure.args), has_figure=has_figure)
 
 
 def _is_a_name(token: Token, tokens: list[Token]) -> bool:
     """An invoice number of digits alone could be an amount or a count, unless it is marked as a number."""
-    if token.kind != "invoice" or not token.text.isdigit() or _PADDED_ENDING.fullmatch(token.text):
+    if token.kind != "invoice" or not token.text.isdigit() or PADDED_ENDING.fullmatch(token.text):
         return token.kind in ("invoice", "customer")
     before = next((earlier for earlier, later in pairwise(tokens) if later is token), None)
     return before is not None and (before.text == "#" or before.meaning in _INVOICE_WORDS)
 
 
-_INVOICE_WORDS = {"invoice", "factura", "facture", "rechnung", "fatura", "fattura"}
-
-
-def _invoice_numbers(tokens: list[Token], evidence: Evidence) -> Iterator[Figure]:
-    customers = {token.meaning for token in tokens if token.kind == "customer"}
+def _invoice_numbers(tokens: list[Token], invoices: Invoices) -> Iterator[Figure]:
+    customers = meanings(tokens, "customer")
     for token in tokens:
         if token.kind == "invoice":
-            owner = evidence.invoices[token.meaning].customer
+            owner = invoices[token.meaning].customer
             if customers - {owner}:
                 raise NotProved(token.text, "it stands beside another customer")
             yield Figure(token.text, token.meaning, "invoice_number", "get_invoice", token.meaning, owner)
 
 
-def _prove(tokens: list[Token], evidence: Evidence, lexicon: Lexicon) -> Iterator[Figure]:
+def _prove(tokens: list[Token], invoices: Invoices, lexicon: Lexicon) -> Iterator[Figure]:
     for token in tokens:
         if token.kind == "other" or (token.kind == "invoice" and not _is_a_name(token, tokens)):
             raise NotProved(token.text, "a sentence must be plain, and about one invoice")
-    invoice = None
+    invoice: InvoiceDetail | None = None
     for sentence in _split(tokens, "sentence_end"):
         _refuse_loose_wording(sentence)
         _require_direction(sentence, lexicon)
-        named, proved = list(_invoice_numbers(sentence, evidence)), []
+        named, proved = list(_invoice_numbers(sentence, invoices)), []
         for clause in _split(sentence, "clause_end"):
-            invoice = _subject(clause, invoice, evidence)
-            proved += prove_clause(clause, invoice, lexicon)
+            # Or else the last that the words named. The question itself may be about more than one.
+            invoice = next((invoices[number] for number in meanings(clause, "invoice")), invoice)
+            if invoice is None:
+                raise NotProved(_quoted(clause), "it does not say which invoice it is about")
+            proved += Claims(invoice, lexicon).prove(clause)
         written = [token.text for token in sentence]
         yield from sorted(named + proved, key=lambda figure: written.index(figure.text))
 
@@ -100,16 +87,13 @@ def _prove(tokens: list[Token], evidence: Evidence, lexicon: Lexicon) -> Iterato
 def _refuse_loose_wording(sentence: list[Token]) -> None:
     """Sentences whose every figure can be right while the whole says something else."""
     text = _quoted(sentence)
-    if len({token.meaning for token in sentence if token.kind == "invoice"}) > 1:
+    if len(meanings(sentence, "invoice")) > 1:
         raise NotProved(text, "it is about several invoices")
-    kinds = [{token.kind for token in clause} for clause in _split(sentence, "clause_end")]
-    if any("amount" in clause for clause in kinds) and any(
-        "label" in clause and not clause & {"amount", "date", "days", "invoice"} for clause in kinds
-    ):
-        raise NotProved(text, "a label stands apart from the amount that it may describe")
     for clause in _split(sentence, "clause_end"):
-        labels = {token.meaning for token in clause if token.kind == "label"}
-        if "total" in labels and len(labels) > 1 and not any("invoice" in other for other in kinds):
+        has_own_subject = any(token.kind in ("amount", "date", "days", "invoice") for token in clause)
+        if meanings(sentence, "amount") and meanings(clause, "label") and not has_own_subject:
+            raise NotProved(text, "a label stands apart from the amount that it may describe")
+        if meanings(clause, "label") > {"total"} and not meanings(sentence, "invoice"):
             raise NotProved(text, "a total that names no invoice may be of several")
 
 
@@ -125,23 +109,9 @@ def _require_direction(sentence: list[Token], lexicon: Lexicon) -> None:
         raise NotProved(_quoted(sentence), "it is not clear who owes whom")
 
 
-def _subject(clause: list[Token], last: InvoiceDetail | None, evidence: Evidence) -> InvoiceDetail:
-    """The invoice that it names, or else the last that the words named. The question may be about more than one."""
-    subject = next((evidence.invoices[token.meaning] for token in clause if token.kind == "invoice"), last)
-    if subject is None:
-        raise NotProved(_quoted(clause), "it does not say which invoice it is about")
-    return subject
-
-
 def _quoted(tokens: list[Token]) -> str:
     return excerpt(" ".join(token.text for token in tokens))
 
 
 def _split(tokens: list[Token], kind: str) -> list[list[Token]]:
-    parts: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.kind == kind:
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return [part for part in parts if part]
+    return [list(part) for is_end, part in groupby(tokens, lambda token: token.kind == kind) if not is_end]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from invoice_cli.answers.leads import DEBTS, blanks, credit_notes
-from invoice_cli.answers.page import Page, value_in
-from invoice_cli.answers.scope import MOST_NAMED, SOME, and_more, invoices_like
+from invoice_cli.answers.page import MOST_NAMED, Page, value_in
+from invoice_cli.answers.scope import SOME, invoices_like
 from invoice_cli.ledger.money import Money, percent
 from invoice_cli.tools.aging import AgedDebt
 from invoice_cli.tools.measures import HABITS
@@ -30,7 +30,8 @@ def write_ranking(
     rivals = [row for row in rows if not is_money or value_in(row, "currency") == currency]
     others = [row for row in rows if is_money and value_in(row, "currency") != currency]
     rivals.sort(key=lambda row: _size(row, field), reverse=not is_lowest)
-    leading = {value_in(row, "currency") for row in rivals if _size(row, field) == _size(rivals[0], field)}
+    level = [row for row in rivals if _size(row, field) == _size(rivals[0], field)]
+    leading = {value_in(row, "currency") for row in level}
     tied = sum(value_in(row, "tied_count") or 1 for row in result.totals if row.currency in leading)
     if result.truncated:  # each currency was cut alike, and past that length a row that was cut might come next
         del rivals[max(Counter(value_in(row, "currency") for row in rows).values()) :]
@@ -41,20 +42,18 @@ def write_ranking(
         return
     if is_money and whole is None:  # what is unknown might come first
         return
-    level = [row for row in rivals if _size(row, field) == _size(rivals[0], field)]
-    tied = max(tied, len(level))
+    level, tied = level[: len(rivals)], max(tied, min(len(level), len(rivals)))
     measure, value = field.removesuffix(AFTER), page.cite(level[0], field) + credit_notes(page, result.totals, field)
     if measure in _SHARED and not filters.customers and tied == 1 and whole.units > _size(level[0], field) > 0:
         value += page.say("part.share", {"share_percent": percent(_size(level[0], field), whole.units)})
-    names_currency = filters.currency or (is_money and len(result.totals) > 1)
     is_praised = measure in HABITS.values() and bool(is_lowest) != (measure == "on_time_percent")
     words = blanks(page, filters, measure) | {
-        "name": and_more(page, [_leader(page, row, is_praised=is_praised) for row in level[:MOST_NAMED]], tied),
+        "name": page.few(level, lambda row: _leader(page, row, is_praised=is_praised), tied),
         "label": page.label(measure),
         "value": value,
         "most": page.word("word.least" if is_lowest else "word.most"),
         "highest": page.word("word.lowest" if is_lowest else "word.highest"),
-        "among": " " + page.say("scope.currency", level[0]) if currency and names_currency else "",
+        "among": page.among(level[0], filters.currency or (is_money and len(result.totals) > 1)),
         "which": invoices_like(page, filters, SOME) if measure == "count" else "",
     }
     if measure in DEBTS and result.as_of != page.today:
@@ -90,17 +89,17 @@ def _size(row: object, field: str) -> int:
 
 def _name(page: Page, row: object) -> str:
     name = page.cite(row, "customer" if value_in(row, "period") is UNSET else "period")
-    return f"{name} {page.say('scope.currency', row)}" if value_in(row, "has_other_currencies") else name
+    return name + page.among(row, value_in(row, "has_other_currencies"))
 
 
 def _leader(page: Page, row: object, *, is_praised: bool) -> str:
     """A habit is judged on paid invoices alone, so whoever has stopped paying keeps a good record."""
     if not (is_praised and value_in(row, "overdue")):
         return _name(page, row)
-    overdue = page.labelled("overdue_now", page.cite(row, "overdue"))
+    overdue = page.pair(page.side_label("overdue_now"), page.cite(row, "overdue"))
     return f"{_name(page, row)} ({overdue[0].lower()}{overdue[1:]})"
 
 
 def following(page: Page, label: str, rows: Sequence[object], field: str) -> str:
-    named = [f"{_name(page, row)} ({page.cite(row, field)})" for row in rows[:MOST_NAMED]]
-    return page.say("word.labelled", label=label, value=and_more(page, named, len(rows))) + "." if rows else ""
+    named = page.few(rows, lambda row: f"{_name(page, row)} ({page.cite(row, field)})")
+    return named and page.pair(label, named) + "."

@@ -7,7 +7,6 @@ from invoice_cli.layout import one_line
 from invoice_cli.ledger.periods import unit_of
 from invoice_cli.tools.selection import BOUNDS, Scope, Scoped, Span
 
-MOST_NAMED = 6
 SOME = -1  # a count that is not said
 
 
@@ -16,11 +15,10 @@ def scope_of(page: Page, result: Scoped, *, is_balance: bool = True) -> str:
     filters = result.filters
     parts = [one_line(name) for name in filters.names]
     if filters.numbers:
-        parts.append(listed_numbers(page, filters.numbers, len(filters.numbers)))
+        parts.append(page.numbers(filters.numbers))
     if filters.state:
         parts.append(_kinds(page, filters.state, None))
-    if filters.currency:
-        parts.append(page.say("scope.currency", filters))
+    parts += page.say_each("scope", filters, "currency")
     parts += [page.say(f"scope.{name}", when=during(page, span)) for name, span in periods_of(filters).items()]
     parts += bounds_of(page, filters)
     if not is_balance and not periods_of(filters) and not filters.numbers:
@@ -31,26 +29,18 @@ def scope_of(page: Page, result: Scoped, *, is_balance: bool = True) -> str:
 
 
 def write_scope(page: Page, result: Scoped, *, is_balance: bool = True) -> None:
-    page.write(page.labelled("scope", scope_of(page, result, is_balance=is_balance)) + ".")
+    page.write(page.labelled("scope", scope_of(page, result, is_balance=is_balance)))
 
 
 def invoices_like(page: Page, filters: Scope, count: int) -> str:
     """As in "3 overdue invoices issued in 2026". Zero gives the bare singular, to follow "no"."""
     form = count or 1
-    parts = [page.cite({"count": count}, "count")] if count > 0 else []
+    parts = [page.cite_value("count", count)] if count > 0 else []
     parts.append(_kinds(page, filters.state or ["any"], form))
     for name, span in periods_of(filters).items():
-        parts.append(
-            page.say(
-                "scope.issued_invoices" if name == "issued" else f"scope.{name}", None, form, when=during(page, span)
-            )
-        )
-    return " ".join([*parts, page.language.listed(bounds_of(page, filters))]).rstrip()
-
-
-def in_currency(page: Page, filters: Scope) -> str:
-    """For a sentence that has no amount to show it."""
-    return " " + page.say("scope.currency", filters) if filters.currency else ""
+        key = "scope.issued_invoices" if name == "issued" else f"scope.{name}"
+        parts.append(page.say(key, None, form, when=during(page, span)))
+    return " ".join([*parts, page.listed(bounds_of(page, filters))]).rstrip()
 
 
 def _kinds(page: Page, states: list[str], count: int | None) -> str:
@@ -83,29 +73,10 @@ def during(page: Page, span: Span) -> str:
     return page.say("during.day" if span.start == span.end else "during.range", span)
 
 
-def listed_numbers(page: Page, numbers: list[str], count: int) -> str:
-    shown = [page.cite({"invoice_number": number}, "invoice_number") for number in numbers[:MOST_NAMED]]
-    return and_more(page, shown, count)
-
-
-def and_more(page: Page, shown: list[str], count: int) -> str:
-    if count <= len(shown):
-        return page.language.listed(shown)
-    return ", ".join(shown) + " " + page.say("word.and_more", {"more_count": count - len(shown)})
-
-
-def write_cut(page: Page, shown: int, matched: int) -> None:
-    if shown < matched:
-        page.write(page.say("note.cut", {"shown": shown, "matched": matched}))
-
-
 def write_caveats(page: Page, result: Scoped) -> None:
     if undated := result.undated:
-        names, paid = (
-            listed_numbers(page, undated.invoice_numbers, undated.count),
-            page.amounts(undated.payments, "undated_paid"),
-        )
+        names = page.numbers(undated.invoice_numbers, undated.count)
+        paid = page.amounts(undated.payments, "undated_paid")
         is_cash = paid and (result.filters.paid or result.filters.period)
         page.write(page.say("note.undated_paid" if is_cash else "note.undated", list=names, amounts=paid))
-    counts = ("undecided_count", "dated_after_today_count", "left_out_count")
-    page.write(*(page.say(f"note.{name}", result) for name in counts if getattr(result, name)))
+    page.write(*page.say_each("note", result, "undecided_count", "dated_after_today_count", "left_out_count"))

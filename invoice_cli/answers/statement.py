@@ -4,10 +4,9 @@ from operator import itemgetter
 
 from msgspec.structs import asdict
 
-from invoice_cli.answers.invoices import named
 from invoice_cli.answers.leads import blanks, headline
-from invoice_cli.answers.page import Page
-from invoice_cli.answers.scope import MOST_NAMED, write_scope
+from invoice_cli.answers.page import MOST_NAMED, Page
+from invoice_cli.answers.scope import write_scope
 from invoice_cli.answers.tables import Table, write_fields
 from invoice_cli.ledger.money import Money
 from invoice_cli.tools.statement import StatementResult
@@ -20,8 +19,8 @@ def write_statement(page: Page, result: StatementResult) -> None:
         _write_payments(page, result)
     else:
         _write_balances(page, result)
-    if result.truncated and len(result.entries) > 1:
-        page.write(page.say("note.latest", {"shown": len(result.entries), "matched": result.matched}))
+    if len(result.entries) > 1:
+        page.write_cut(len(result.entries), result.matched, "note.latest")
     write_scope(page, result, is_balance=False)
 
 
@@ -29,15 +28,14 @@ def _write_balances(page: Page, result: StatementResult) -> None:
     shown = [totals for totals in result.totals if totals.closing_balance or result.lines_in(totals.currency)]
     period = result.filters.period
     day = {"as_of": min(period.end or result.as_of, result.as_of) if period else result.as_of}
-    balances = page.language.listed([page.cite(totals, "closing_balance") for totals in shown])
+    balances = page.each(shown, "closing_balance")
     words = blanks(page, result.filters, "collected")
-    page.write(page.say("lead.balance", day, amounts=balances or page.cite({"balance": 0}, "balance"), **words))
+    page.write(page.say("lead.balance", day, amounts=balances or page.cite_value("balance", 0), **words))
     for totals in shown:
         write_fields(page, totals, _MOVEMENTS)
         extras = [] if result.filters.customer else ["customer"]
-        Table(page, ["date", "kind", "invoice_number", "amount", "balance"], extras, name_column="customer").write(
-            result.lines_in(totals.currency)
-        )
+        columns = ["date", "kind", "invoice_number", "amount", "balance"]
+        Table(page, result.lines_in(totals.currency), columns, extras).write()
 
 
 def _write_payments(page: Page, result: StatementResult) -> None:
@@ -49,16 +47,13 @@ def _write_payments(page: Page, result: StatementResult) -> None:
     whole = headline(page, result, "collected", result.totals) + "."
     payers = {row["customer"]: row for row in payments if row["customer"] and not result.filters.customer}
     if result.filters.period and 1 < len(payers) <= MOST_NAMED and not result.truncated:
-        listed = page.language.listed([page.cite(row, "customer") for row in payers.values()])
-        latest = page.say("first.customers", list=listed)
+        latest = page.say("first.customers", list=page.each(payers.values(), "customer"))
     elif payments and all(row["date"] for row in payments):
         last = max(payments, key=itemgetter("date"))
-        latest = page.say("first.last_payment", last | {"last_payment_date": last["date"]}, invoice=named(page, last))
+        latest = page.say("first.last_payment", last | {"last_payment_date": last["date"]}, invoice=page.named(last))
     else:
         latest = ""
     page.write(*((whole, latest) if result.filters.period else (latest, whole)))
     if len(rows) > 1 or not latest:
         names = [] if result.filters.customer else ["customer"]
-        Table(page, ["date", *names, "invoice_number", "collected"], [], "collected", name_column="customer").write(
-            rows
-        )
+        Table(page, rows, ["date", *names, "invoice_number", "collected"], [], "collected").write()

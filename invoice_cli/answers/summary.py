@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import TypeVar
 
 from msgspec import UNSET
-from msgspec.structs import replace
 
 from invoice_cli.answers.changes import write_changes
 from invoice_cli.answers.leads import DEBTS, figures, habit, headline, holding, write_credit, write_unknown
-from invoice_cli.answers.page import Page, value_in
+from invoice_cli.answers.page import BEFORE, MOST_NAMED, Page, any_in, count_in, value_in
 from invoice_cli.answers.ranking import following, write_ranking
-from invoice_cli.answers.scope import MOST_NAMED, and_more, during, write_cut, write_scope
-from invoice_cli.answers.tables import Table, write_fields
+from invoice_cli.answers.scope import during, write_scope
+from invoice_cli.answers.tables import Table, Total, naming_columns, write_fields
 from invoice_cli.ledger.money import Money, rounded
 from invoice_cli.ledger.periods import containing
 from invoice_cli.tools.grouping import CashRow
@@ -21,8 +19,6 @@ from invoice_cli.tools.results import AFTER, SALES
 from invoice_cli.tools.selection import Scope, Span
 from invoice_cli.tools.summary import Summary
 from invoice_cli.tools.totals_row import TotalsRow
-
-Group = TypeVar("Group", bound=TotalsRow | CashRow)
 
 # For each measure, what is shown beside it, most telling first.
 _BESIDE = {
@@ -47,11 +43,10 @@ _BALANCES = (*DEBTS, "disputed", "unapplied_credit", "overpaid", "draft_total")
 
 
 def write_summary(page: Page, result: Summary) -> None:
-    measure = result.measure
-    if measure in ("not_invoiced", "new_customers"):
+    if result.measure in ("not_invoiced", "new_customers"):
         _write_customers(page, result)
         return
-    field, result = _after_credit_notes(result)
+    field = result.leading_field
     if result.changes and result.compared_period:
         write_changes(page, result, field, result.compared_period)
         if not result.group_by:
@@ -63,11 +58,8 @@ def write_summary(page: Page, result: Summary) -> None:
     if is_ranked and groups:
         _write_ranking(page, result, field, groups)
     if not (is_ranked and groups and result.filters.customers):
-        page.write(
-            _whole(page, result, field, is_ranked=bool(page.lines)),
-            *_sequel(page, result),
-            *_in_proportion(page, result, field),
-        )
+        whole = _whole(page, result, field, is_ranked=bool(page.lines))
+        page.write(whole, *_sequel(page, result), *_in_proportion(page, result, field))
     if result.grouped_on and not is_ranked and len(groups) <= MOST_NAMED and not result.truncated:
         page.write(following(page, page.word("word.by_period"), groups, field))
     if len(groups) > 1 or (groups and not is_ranked):
@@ -77,30 +69,14 @@ def write_summary(page: Page, result: Summary) -> None:
     _write_notes(page, result, groups)
 
 
-def _after_credit_notes(result: Summary) -> tuple[str, Summary]:
-    """The field to lead with. Where any row has a credit note, every row gets its figures after them."""
-    field = result.measure + AFTER
-    values = [value_in(row, field) for row in (*result.totals, *(result.compared_totals or ()))]
-    if result.measure not in SALES or all(value is UNSET for value in values) or None in values:
-        return result.measure, result
-
-    def filled(rows: list[Group]) -> list[Group]:
-        return [
-            replace(r, **{n + AFTER: getattr(r, n) for n in SALES if value_in(r, n + AFTER) is UNSET}) for r in rows
-        ]
-
-    compared = filled(result.compared_totals or [])
-    return field, replace(result, totals=filled(result.totals), groups=filled(result.groups), compared_totals=compared)
-
-
 def _whole(page: Page, result: Summary, field: str, *, is_ranked: bool) -> str:
     totals, states = result.totals, result.filters.state or []
     if result.overall and field != "count":
         return headline(page, result, field, [result.overall]) + "."
     if is_ranked and result.measure not in AVERAGES and (amounts := figures(page, totals, field)):
-        return page.say("word.labelled", label=page.word("word.in_all"), value=amounts) + "."
+        return page.pair(page.word("word.in_all"), amounts) + "."
     if len(of_states := state_fields(states)) > 1:
-        count = sum(row.count + row.draft_count + row.void_count for row in totals)
+        count = count_in(totals, "count", "draft_count", "void_count")
         return f"{holding(page, result.filters, count)}. {page.sums(totals, *of_states)}"
     is_counted_apart = not result.group_by and not COUNTED_APART.keys().isdisjoint(states)
     return headline(page, result, field, totals, result.matched if is_counted_apart else None) + "."
@@ -110,24 +86,16 @@ def _sequel(page: Page, result: Summary) -> list[str]:
     """What someone who asked for this figure asks next."""
     totals, measure = result.totals, result.measure
     if measure in HABITS.values() and result.overall:
-        overdue = page.amounts(totals, "overdue")
-        sentences = [page.labelled("overdue_now", overdue) + "."] if overdue else []
-        if measure == "average_days_late" and result.overall.late_count:
-            sentences.insert(0, habit(page, Scope(), "on_time_percent", result.overall) + ".")
-        return [*sentences, page.sums(totals, "written_off")]
+        overdue = page.labelled("overdue_now", page.amounts(totals, "overdue"))
+        is_late = measure == "average_days_late" and result.overall.late_count
+        lateness = habit(page, Scope(), "on_time_percent", result.overall) + "." if is_late else ""
+        return [lateness, overdue, page.sums(totals, "written_off")]
     if measure == "overdue" and not result.filters.state and totals and totals[0].overdue_percent:
-        return [
-            page.say(
-                "lead.overdue_share", totals[0], among=" " + page.say("scope.currency", totals[0]) if totals[1:] else ""
-            )
-        ]
-    if measure == "outstanding" and result.filters.customer and any(r.unapplied_credit or r.overpaid for r in totals):
-        return [page.labelled("net", page.language.listed([page.cite(row, "net") for row in totals])) + "."]
-    if measure == "count" and result.filters.state:
-        return [page.sums(totals, "outstanding")]
-    if measure == "overdue" and result.filters.customer and not any(row.overdue for row in totals):
-        return [page.sums(totals, "outstanding")]
-    return []
+        return [page.say("lead.overdue_share", totals[0], among=page.among(totals[0], len(totals) > 1))]
+    if measure == "outstanding" and result.filters.customer and any_in(totals, "unapplied_credit", "overpaid"):
+        return [page.labelled("net", page.each(totals, "net"))]
+    is_up_to_date = measure == "overdue" and result.filters.customer and not any_in(totals, "overdue")
+    return [page.sums(totals, "outstanding")] if is_up_to_date or (measure == "count" and result.filters.state) else []
 
 
 def _in_proportion(page: Page, result: Summary, field: str) -> Iterator[str]:
@@ -136,7 +104,7 @@ def _in_proportion(page: Page, result: Summary, field: str) -> Iterator[str]:
         yield page.say("books.customers", result)
     for row in result.totals:
         if row.share_percent:
-            yield page.say("lead.share", row, among=" " + page.say("scope.currency", row) if row.currency else "")
+            yield page.say("lead.share", row, among=page.among(row, row.currency))
     span = result.filters.issued if result.measure in SALES else result.measure == "collected" and result.filters.paid
     if result.group_by == "month" and span and (months := _whole_months(span, result.as_of)) > 1:
         sums = [whole for row in result.totals if (whole := value_in(row, field))]
@@ -159,11 +127,8 @@ def _beside(result: Summary, field: str) -> list[str]:
     fields = [*of_states, *_BESIDE.get(result.measure, ())]
     if field.endswith(AFTER):
         fields = [name + AFTER if name in SALES and name != result.measure else name for name in fields]
-    if (
-        result.measure in ("outstanding", "overdue")
-        and not result.group_by
-        and (result.filters.customer or not result.filters.state)
-    ):
+    is_whole_account = not result.group_by and (result.filters.customer or not result.filters.state)
+    if result.measure in ("outstanding", "overdue") and is_whole_account:
         fields += ["unapplied_credit", "overpaid"]
     return [name for name in fields if name != field]
 
@@ -175,73 +140,69 @@ def _worth_saying(result: Summary, rows: Sequence[TotalsRow | CashRow]) -> list[
         return list(rows)
     if measure in AVERAGES:  # someone who has paid nothing has no average, and may be the worst payer of all
         unpaid = ("overdue", "written_off") if measure in HABITS.values() and result.group_by == "customer" else ()
-        return [row for row in rows if value_in(row, measure) is not None or any(value_in(row, n) for n in unpaid)]
+        return [row for row in rows if value_in(row, measure) is not None or any_in([row], *unpaid)]
     fields = [measure, measure + AFTER, *state_fields(result.filters.state or None)]
     return [row for row in rows if any(value_in(row, name) or value_in(row, name) is None for name in fields)]
 
 
 def _write_ranking(page: Page, result: Summary, field: str, groups: list[TotalsRow | CashRow]) -> None:
-    ranked_by = field if result.sort in (UNSET, result.measure) else str(result.sort)
+    ranked_by = _ranked_by(result, field)
     write_ranking(page, result, groups, ranked_by)
     ranked = {value_in(row, "customer") for row in groups if value_in(row, ranked_by) is not None}
-    if result.group_by == "customer" and (
-        absent := [name for name in result.filters.customers or () if name not in ranked]
-    ):
-        names = [page.cite({"customer": name}, "customer") for name in absent]
-        page.write(page.say("note.no_figure", list=page.language.listed(names)))
+    absent = [{"customer": name} for name in result.filters.customers or () if name not in ranked]
+    if absent and result.group_by == "customer":
+        page.write(page.say("note.no_figure", list=page.each(absent, "customer")))
+
+
+def _ranked_by(result: Summary, field: str) -> str:
+    return field if result.sort in (UNSET, result.measure) else str(result.sort)
 
 
 def _write_totals(page: Page, result: Summary, field: str, rows: list[TotalsRow | CashRow]) -> None:
     beside = _beside(result, field)
     if len(rows) == 1:
         write_fields(page, rows[0], beside, _headings(result, field))
-    elif not result.changes and any(value_in(row, name) for row in rows for name in beside):
-        Table(page, ["currency", field], beside, headed_as=_headings(result, field)).write(rows)
+    elif not result.changes and any_in(rows, *beside):
+        Table(page, rows, ["currency", field], beside, headed_as=_headings(result, field)).write()
 
 
 def _headings(result: Summary, field: str) -> dict[str, str]:
     """The lead has said that the figures are after credit notes."""
-    headings = {name + AFTER: name for name in SALES}
     if field.endswith(AFTER):
-        return headings | {result.measure: "before_credit_notes"}
+        return BEFORE | {result.measure: "before_credit_notes"}
     has_notes = field != "invoiced" and any(row.invoiced_less_credit_notes is not UNSET for row in result.totals)
-    return headings | ({"invoiced": "invoiced_before"} if has_notes else {})
+    return BEFORE | ({"invoiced": "invoiced_before"} if has_notes else {})
 
 
 def _write_groups(page: Page, result: Summary, field: str, rows: list[TotalsRow | CashRow]) -> None:
-    name = "period" if result.grouped_on else str(result.group_by)
-    main = field if result.sort in (UNSET, result.measure) else str(result.sort)
-    is_money = any(isinstance(value_in(row, main), Money) for row in rows)
-    columns = dict.fromkeys([name, *([] if is_money else ["currency"]), main, field])
+    name, main = result.group_field, _ranked_by(result, field)
+    naming, lines = naming_columns(rows, name, main), list[object]()
+    for totals in result.totals:
+        own = [row for row in rows if row.currency == totals.currency]
+        is_cut = sum(row.currency == totals.currency for row in result.groups) < (totals.group_count or 0)
+        lines += own
+        if own and (len(own) > 1 or is_cut):
+            lines += [Total(totals, page.word("word.all" if main in AVERAGES else "word.total")), ""]
     extras = [extra for extra in _beside(result, field) if extra != "overdue_percent"]
     if name == "customer" and field in ("outstanding", "invoiced") and not result.filters.customers:
         extras.insert(0, f"{field}_percent")
-    bars = main if result.grouped_on and is_money and not result.sort else ""
-    table = Table(page, list(columns), extras, main, bars=bars, headed_as=_headings(result, field))
-    for totals in result.totals:
-        own = [row for row in rows if row.currency == totals.currency]
-        for row in own:
-            table.add(row)
-        is_cut = sum(row.currency == totals.currency for row in result.groups) < (totals.group_count or 0)
-        if own and (len(own) > 1 or is_cut):
-            table.add(totals, page.word("word.all" if main in AVERAGES else "word.total"))
-            table.add_line("")
-    table.write()
-    write_cut(page, len(result.groups), result.matched)
+    bars = main if naming == ["period"] and not result.sort else ""
+    Table(page, lines, [*naming, *dict.fromkeys([main, field])], extras, main, bars, _headings(result, field)).write()
+    page.write_cut(len(result.groups), result.matched)
 
 
 def _write_customers(page: Page, result: Summary) -> None:
     """Those who were not invoiced in the period, or were for the first time."""
     rows = result.not_invoiced or result.new_customers or []
     when = during(page, result.filters.issued) if result.filters.issued else ""
-    names = and_more(page, [page.cite(row, "customer") for row in rows[:MOST_NAMED]], result.matched)
+    names = page.few(rows, lambda row: page.cite(row, "customer"), result.matched)
     if rows or result.measure == "new_customers":
         page.write(page.say(f"lead.{result.measure}", list=names or page.word("word.none"), when=when))
     else:
         key = "lead.all_invoiced_of" if result.filters.customer else "lead.all_invoiced"
         page.write(page.say(key, result.filters, when=when))
-    Table(page, ["customer", "first_issue_date" if result.new_customers else "last_issue_date"]).write(rows)
-    write_cut(page, len(rows), result.matched)
+    Table(page, rows, ["customer", "first_issue_date" if result.new_customers else "last_issue_date"]).write()
+    page.write_cut(len(rows), result.matched)
     write_scope(page, result, is_balance=False)
 
 

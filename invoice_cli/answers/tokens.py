@@ -1,9 +1,10 @@
 """A model's text, cut into names, figures and words. Nothing is skipped: what is none of these is a token too."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+
+from msgspec import Struct
 
 from invoice_cli import language
 from invoice_cli.language.lexicon import Lexicon, holds_figure, plain
@@ -12,47 +13,48 @@ from invoice_cli.text import fold
 _NUMBER = r"\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
 _SIGN = r"(?:[a-z]{1,2})?[$€£¥₹]"
 _END = r"(?![^\W_]|[.,/-]\d)"
+PADDED_ENDING = re.compile(r"(?<!\d)0\d{2,}$")
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(Struct):
     kind: str  # invoice, customer, date, days, amount, label, filler, clause_end, sentence_end or other
     text: str  # as written
     meaning: str = ""  # the invoice, the customer or the label
-    parts: Mapping[str, str | None] | None = None  # of a figure
+    parts: dict[str, str] = {}  # of a figure
 
 
-class Scanner:
-    def __init__(self, lexicon: Lexicon, invoices: dict[str, str], customers: list[str], currencies: set[str]) -> None:
-        """`invoices` gives the number for each way to write it."""
-        self._lexicon = lexicon
-        # A name that is itself a figure, such as "100 EUR", would hide one, so it is not taken for a name.
-        self._names = {_folded(name): ("customer", name) for name in customers if _is_a_name(name, lexicon)}
-        self._names |= {_folded(written): ("invoice", number) for written, number in invoices.items()}
-        self._patterns = list(_patterns(lexicon, list(self._names), currencies))
+def meanings(tokens: list[Token], kind: str) -> set[str]:
+    return {token.meaning for token in tokens if token.kind == kind}
 
-    def scan(self, text: str) -> list[Token]:
-        written = plain(text)
-        folded = _folded(written)
-        tokens, at = [], 0
-        while at < len(folded):
-            kind, match = next((kind, m) for kind, pattern in self._patterns if (m := pattern.match(folded, at)))
-            if kind != "space":
-                tokens.append(self._token(kind, match, written[at : match.end()]))
-            at = match.end()
-        return tokens
 
-    def _token(self, kind: str, match: re.Match[str], text: str) -> Token:
-        word, lexicon = match[0], self._lexicon
-        if kind == "name":
-            kind, name = self._names[word]
-            return Token(kind, text, name)
-        if kind == "label":
-            return Token(kind, text, lexicon.labels[word])
-        if kind == "word":
-            kind = "filler" if word in lexicon.fillers | lexicon.part_of else "other"
-            return Token("clause_end" if word in lexicon.conjunctions else kind, text, word)
-        return Token(kind, text, parts=match.groupdict())
+def scan(
+    text: str, lexicon: Lexicon, invoices: Collection[str], customers: Sequence[str], currencies: set[str]
+) -> list[Token]:
+    written = plain(text)
+    folded, said = _folded(written), fold(written)
+    # A name that is itself a figure, such as "100 EUR", would hide one, so it is not taken for a name.
+    names = {_folded(n): ("customer", n) for n in customers if fold(n) in said and _is_a_name(n, lexicon)}
+    endings = [(found[0], number) for number in invoices if (found := PADDED_ENDING.search(number))]
+    if len(dict(endings)) == len(endings):
+        names |= {ending: ("invoice", number) for ending, number in endings}
+    names |= {_folded(number): ("invoice", number) for number in invoices}
+    patterns, tokens, at = _patterns(lexicon, list(names), currencies), [], 0
+    while at < len(folded):
+        kind, match = next((kind, match) for kind, pattern in patterns if (match := pattern.match(folded, at)))
+        kind, meaning = names[match[0]] if kind == "name" else _kind_and_meaning(kind, match[0], lexicon)
+        if kind != "space":
+            parts = {name: part for name, part in match.groupdict().items() if part}
+            tokens.append(Token(kind, written[at : match.end()], meaning, parts))
+        at = match.end()
+    return tokens
+
+
+def _kind_and_meaning(kind: str, word: str, lexicon: Lexicon) -> tuple[str, str]:
+    if kind != "word":
+        return kind, lexicon.labels[word] if kind == "label" else ""
+    if word in lexicon.conjunctions:
+        return "clause_end", word
+    return "filler" if word in lexicon.fillers | lexicon.part_of else "other", word
 
 
 def _folded(text: str) -> str:
@@ -76,7 +78,7 @@ def month_numbers(code: str) -> dict[str, int]:
     return {fold(name).rstrip("."): n for width in ("abbreviated", "wide") for n, name in months[width].items()}
 
 
-def _patterns(lexicon: Lexicon, names: list[str], currencies: set[str]) -> Iterator[tuple[str, re.Pattern[str]]]:
+def _patterns(lexicon: Lexicon, names: list[str], currencies: set[str]) -> list[tuple[str, re.Pattern[str]]]:
     """In order of precedence. A figure with a unit comes before an invoice number that is only digits."""
     month = rf"(?P<month>{_either(month_numbers(lexicon.code))})(?![a-z])"
     day, year = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\.)?", r"(?:\.?,? (?:de )?(?P<year>\d{4}))?"
@@ -100,4 +102,4 @@ def _patterns(lexicon: Lexicon, names: list[str], currencies: set[str]) -> Itera
         ("filler", r"[:'’#]"),
         ("other", r"(?s:.)"),
     ]
-    return ((kind, re.compile(source)) for kind, source in sources)
+    return [(kind, re.compile(source)) for kind, source in sources]

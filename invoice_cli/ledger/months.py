@@ -2,48 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
+
+from msgspec import Struct
 
 from invoice_cli.ledger.periods import Period, containing
 from invoice_cli.ledger.position import NOT_INVOICED, Position
 
 
-@dataclass
-class Month:
+class Month(Struct):
     period: Period | None  # None for what has no date
-    invoiced: int
-    collected: int
-
-
-_ByDay = defaultdict[date | None, int]
+    invoiced: int = 0
+    collected: int = 0
 
 
 def latest_months(positions: Iterable[Position], today: date, count: int) -> dict[str | None, list[Month]]:
-    """For each currency, oldest first and ending with today's. Then what has no date, which may belong to any."""
-    invoiced: defaultdict[str | None, _ByDay] = defaultdict(lambda: defaultdict(int))
-    collected: defaultdict[str | None, _ByDay] = defaultdict(lambda: defaultdict(int))
+    """For each currency, those with any entry, oldest first. Then what has no date, which may belong to any."""
+    days: dict[str | None, dict[date | None, Month]] = defaultdict(lambda: defaultdict(lambda: Month(None)))
     for position in positions:
-        invoice = position.invoice
         if position.state not in NOT_INVOICED:
-            invoiced[invoice.currency][invoice.issue_date] += invoice.total_cents
+            invoice = position.invoice
+            by_day = days[invoice.currency]
+            by_day[invoice.issue_date].invoiced += invoice.total_cents
             for entry in invoice.all_payments():
-                collected[invoice.currency][entry.date] += entry.amount_cents
-    return {currency: _months(invoiced[currency], collected[currency], today, count) for currency in invoiced}
+                by_day[entry.date].collected += entry.amount_cents
+    return {currency: _months(by_day, today, count) for currency, by_day in days.items()}
 
 
-def _months(invoiced: _ByDay, collected: _ByDay, today: date, count: int) -> list[Month]:
-    first = min(filter(None, [*invoiced, *collected]), default=today)
-    months: list[Month] = []
-    period = containing("month", today)
-    while len(months) < count:
-        days = [period.start + timedelta(n) for n in range((min(period.end, today) - period.start).days + 1)]
-        months.append(Month(period, _sum_on(days, invoiced), _sum_on(days, collected)))
-        if period.start <= first:
-            break
-        period = containing("month", period.start - timedelta(1))
-    return [*reversed(months), Month(None, invoiced[None], collected[None])]
-
-
-def _sum_on(days: list[date], by_day: _ByDay) -> int:
-    return sum(by_day.get(day, 0) for day in days)
+def _months(by_day: dict[date | None, Month], today: date, count: int) -> list[Month]:
+    months: dict[date, Month] = {}
+    for day in sorted(filter(None, by_day)):
+        if day <= today and (today.year - day.year) * 12 + today.month - day.month < count:
+            month = months.setdefault(day.replace(day=1), Month(containing("month", day)))
+            month.invoiced += by_day[day].invoiced
+            month.collected += by_day[day].collected
+    return [*months.values(), by_day[None]]

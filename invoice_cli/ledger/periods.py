@@ -102,9 +102,7 @@ def _week(day: date) -> Period:
 
 
 def _months(year: int, offset: int, length: int) -> Period:
+    """No month, quarter or year runs into the next year."""
     start = date(year + offset // 12, offset % 12 + 1, 1)
-    last = offset + length - 1
-    last_year, last_month = year + last // 12, last % 12 + 1
-    if last_month == 12:
-        return Period(start, date(last_year, 12, 31))
-    return Period(start, date(last_year, last_month + 1, 1) - timedelta(1))
+    after = start.month + length
+    return Period(start, date(start.year, 12, 31) if after > 12 else start.replace(month=after) - timedelta(1))

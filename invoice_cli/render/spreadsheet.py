@@ -32,7 +32,7 @@ _CAVEATS = {
 
 def write_result(result: Row, *, for_excel: bool = False) -> None:
     kind, rows = result.table()
-    columns = _columns(kind, rows, "period" if getattr(result, "grouped_on", "") else getattr(result, "group_by", ""))
+    columns = _columns(kind, rows, getattr(result, "group_field", ""))
     caveats = {name: count for name in _CAVEATS if name not in columns and (count := getattr(result, name, 0))}
     if rows and isinstance(rows[0], dict):
         cells: Iterable[Sequence[object]] = (tuple(map(row.get, columns)) for row in rows if isinstance(row, dict))

@@ -1,8 +1,8 @@
 """What the books cover and how they were read."""
 
 from collections import Counter
-from collections.abc import Sized
 from datetime import date
+from typing import Any
 
 from msgspec import UNSET, UnsetType
 
@@ -11,7 +11,7 @@ from invoice_cli.ledger.records import TableReport
 from invoice_cli.tools.base import Arguments, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.lookup import OPTIONAL_FIELDS
-from invoice_cli.tools.results import Row
+from invoice_cli.tools.results import Json, Row
 
 
 class DescribeLedger(Arguments):
@@ -73,10 +73,19 @@ def describe_ledger(books: OpenBooks, args: DescribeLedger) -> Description:
     issue_dates = {invoice.issue_date for invoice in ledger.invoices if invoice.issue_date}
     last_payment = max((position.last_payment for position in current if position.last_payment), default=None)
     missing = [meaning for name, meaning in OPTIONAL_FIELDS.items() if not ledger.has(name)]
-    gaps, alike = list(numbering_gaps(ledger.invoices)), look_alikes(ledger.invoices)
-    due_early = [i.invoice_number for i in ledger.invoices if i.due_date and i.issue_date and i.due_date < i.issue_date]
+    gaps = [Gap(after=after, before=before, missing_count=n) for after, before, n in numbering_gaps(ledger.invoices)]
+    early = [i.invoice_number for i in ledger.invoices if i.due_date and i.issue_date and i.due_date < i.issue_date]
     short = [p.invoice.invoice_number for p in current if p.state == "paid" and (p.balance or 0) > p.written_off]
-    lists: list[Sized] = [reading.left_out, reading.duplicates, reading.tables, alike, gaps, due_early, short]
+    findings: dict[str, list[Any]] = {
+        "left_out": [LeftOut(place=place, reason=reason) for place, reason in reading.left_out],
+        "duplicates": reading.duplicates,
+        "look_alikes": [LookAlikes(numbers=numbers[:most]) for numbers in look_alikes(ledger.invoices)],
+        "numbering_gaps": gaps,
+        "due_before_issue": sorted(early),
+        "marked_paid_with_remainder": sorted(short),
+    }
+    listed: Json = {name: found[:most] for name, found in findings.items()}
+    listed |= {f"{name}_count": len(found) for name, found in findings.items()}
     return Description(
         file=ledger.file_name,
         modified=ledger.modified,
@@ -94,19 +103,8 @@ def describe_ledger(books: OpenBooks, args: DescribeLedger) -> Description:
         last_payment_date=last_payment,
         not_in_file=missing if last_payment else [*missing, "payment dates"],
         warnings=reading.warnings,
-        missing_number_count=sum(count for _, _, count in gaps),
-        truncated=most is not None and max(map(len, lists)) > most,
-        left_out_count=len(reading.left_out),
-        left_out=[LeftOut(place=place, reason=reason) for place, reason in reading.left_out[:most]],
-        duplicates_count=len(reading.duplicates),
-        duplicates=reading.duplicates[:most],
-        look_alikes_count=len(alike),
-        look_alikes=[LookAlikes(numbers=numbers[:most]) for numbers in alike[:most]],
-        numbering_gaps_count=len(gaps),
-        numbering_gaps=[Gap(after=after, before=before, missing_count=count) for after, before, count in gaps[:most]],
-        due_before_issue_count=len(due_early),
-        due_before_issue=sorted(due_early)[:most],
-        marked_paid_with_remainder_count=len(short),
-        marked_paid_with_remainder=sorted(short)[:most],
+        missing_number_count=sum(gap.missing_count for gap in gaps),
+        truncated=most is not None and max(len(reading.tables), *map(len, findings.values())) > most,
         tables=reading.tables[:most],
+        **listed,
     )

@@ -1,7 +1,9 @@
 """What goes into the month-end report and a customer's statement. Both are made of the tools' own results."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
+
+from msgspec import Struct
 
 from invoice_cli.language.letterhead import Letterhead
 from invoice_cli.ledger.months import Month, latest_months
@@ -23,8 +25,7 @@ from invoice_cli.tools.statement import Statement, StatementResult, statement
 _MONTHS = 13  # so that this month stands beside the same one last year
 
 
-@dataclass
-class MonthEnd:
+class MonthEnd(Struct):
     today: date
     letterhead: Letterhead
     aged: AgedDebt
@@ -35,8 +36,7 @@ class MonthEnd:
     uncertain: list[Invoice]  # whose balance on the day the books cannot tell, and which only the months count
 
 
-@dataclass
-class CustomerStatement:
+class CustomerStatement(Struct):
     """Nothing here may be for the user's eyes alone."""
 
     today: date

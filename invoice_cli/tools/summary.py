@@ -18,7 +18,7 @@ from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.grouping import CashRow, GroupBy, Grouping
 from invoice_cli.tools.lookup import OPTIONAL_FIELDS, customer_named, require
 from invoice_cli.tools.measures import COUNTED_APART, Measure, Ranking, field_for_states, field_of
-from invoice_cli.tools.results import AFTER, Json, Row, ToolError
+from invoice_cli.tools.results import AFTER, SALES, Json, Row, ToolError
 from invoice_cli.tools.selection import BOUNDS, Scoped, Selection, Span
 from invoice_cli.tools.totals_row import Overall, TotalsRow, overall, totals_by_currency, totals_row
 
@@ -63,6 +63,18 @@ class Summary(Scoped, kw_only=True):
     compared_overall: Overall | UnsetType = UNSET
     not_invoiced: list[CustomerSpan] | UnsetType = UNSET
     new_customers: list[CustomerSpan] | UnsetType = UNSET
+
+    @property
+    def group_field(self) -> str:
+        """The field that names each group, if there are groups."""
+        return "period" if self.grouped_on else self.group_by or ""
+
+    @property
+    def leading_field(self) -> str:
+        """The measure after credit notes, where there are any and the books tell that."""
+        rows, after = [*self.totals, *(self.compared_totals or ())], self.measure + AFTER
+        values = [getattr(row, after) for row in rows] if self.measure in SALES else []
+        return after if None not in values and any(value is not UNSET for value in values) else self.measure
 
     def table(self) -> tuple[type[Row], Sequence[Row | Json]]:
         if self.measure in _OF_CUSTOMERS:
@@ -234,7 +246,7 @@ def _add_comparison(result: Summary, chosen: Selection, args: Summarize) -> None
 def _add_group_changes(result: Summary, now: Grouping, then: Grouping, *, is_ranked: bool) -> None:
     """Periods go in their order, and other groups by the size of their change, unless a direction is asked for."""
     changes, result.group_changes = [], []
-    for own in group_changes(now, then, _compared_field(result)):
+    for own in group_changes(now, then, result.leading_field):
         if is_ranked:
             own.sort(key=lambda change: change.size, reverse=not now.lowest_first)
         elif not now.dated_by:
@@ -244,10 +256,3 @@ def _add_group_changes(result: Summary, now: Grouping, then: Grouping, *, is_ran
     result.risen_count = sum(change.size > 0 for change in changes)
     result.fallen_count = sum(change.size < 0 for change in changes)
     result.compared_count = len(changes)
-
-
-def _compared_field(result: Summary) -> str:
-    """After credit notes, where the books tell that."""
-    after = result.measure + AFTER
-    values = [getattr(row, after, None) for row in (*result.totals, *(result.compared_totals or ()))]
-    return result.measure if None in values or result.measure == "collected" else after

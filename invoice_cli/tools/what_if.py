@@ -95,9 +95,8 @@ def _credit_against(owing: list[Position], everyone: list[Position], *, overdue_
 def _taken_off(args: WhatIf, owed: int, credit: int, currency: str | None) -> int:
     """All, or a share, is of what the credit leaves."""
     if args.amount is None:
-        exact = (
-            plain_number(Decimal(100) if args.percent is None else args.percent, "The percent") * (owed - credit) / 100
-        )
+        share = plain_number(Decimal(100) if args.percent is None else args.percent, "The percent")
+        exact = share * (owed - credit) / 100
     else:
         exact = plain_number(args.amount, "The amount").scaleb(minor_digits(currency))
     if exact < 0:
