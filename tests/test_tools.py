@@ -177,3 +177,14 @@ def test_a_model_is_sent_no_zeros_but_every_unknown():
     [totals] = dispatch(books, "summarize", {}).for_provider()["totals"]
     assert (totals["invoiced"], totals["outstanding"], totals["paid"], totals["tax"]) == ("5.00", None, None, None)
     assert not totals.keys() & {"credited", "draft_count", "average_days_to_pay"}
+
+
+def test_a_stated_tax_rate_beats_the_one_that_the_amounts_give(tool):
+    store = {"A": {"total_cents": 1100, "tax_cents": 100, "tax_percent": "21.00"}}
+    assert pick(tool("summarize group_by=tax_rate", store)["groups"], "tax_rate") == ["21"]
+
+
+def test_a_credit_note_numbered_among_the_invoices_leaves_no_gap(tool):
+    store = {number: {"total_cents": 1} for number in ("INV-1", "INV-3", "INV-5")}
+    store["CN-2"] = {"total_cents": 1, "type": "credit_note"}
+    assert pick(tool("describe_ledger", store)["numbering_gaps"], "after before") == ["INV-3 INV-5"]

@@ -31,9 +31,7 @@ def _subject_argument(tool: AnyTool, subject: str, ledger: Ledger) -> str | None
     if len(takes) < 2:
         return takes[0] if takes else None
     has_digit = any(character.isdigit() for character in subject)
-    is_number = has_digit and (
-        search.resolve_invoice(ledger, subject) or not search.matching_customers(ledger, subject)
-    )
+    is_number = has_digit and (search.resolve_invoice(ledger, subject) or not ledger.names.matching(subject))
     return "invoice_number" if is_number else "customer"
 
 

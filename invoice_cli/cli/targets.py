@@ -17,7 +17,7 @@ def target_named(books: OpenBooks, typed: str) -> Target:
     ledger = books.ledger
     has_digit = any(character.isdigit() for character in typed)
     invoice = search.resolve_invoice(ledger, typed) if has_digit else search.find_invoice(ledger, typed)
-    customers = search.matching_customers(ledger, typed)
+    customers = ledger.names.matching(typed)
     if invoice and customers and invoice.invoice_number != typed:
         choices = [invoice.invoice_number, *customers[: search.MOST_CANDIDATES]]
         raise ToolError("ambiguous_customer", "An invoice and a customer both match.", candidates=choices)

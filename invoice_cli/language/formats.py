@@ -76,7 +76,7 @@ class Language:
 
     def amount(self, money: Money) -> str:
         """With its code and not its sign, which several currencies may share."""
-        return f"{self.number(money)} {money.currency}" if money.currency else self.number(money)
+        return money.with_currency().translate(self._marks)
 
     def percent(self, value: Decimal) -> str:
         return self.number(value) + str(self._percent)

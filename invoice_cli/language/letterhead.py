@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from invoice_cli.language import Code
 from invoice_cli.ledger.interest_terms import InterestSettings
 from invoice_cli.ledger.records import Ledger
-from invoice_cli.ledger.search import matching_customers
 
 MOST_DAYS_TO_PAY = 365
 _ADDRESS = r"[A-Za-z0-9_][A-Za-z0-9._%+'&-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
@@ -64,7 +63,7 @@ class Letterhead(LetterSettings, frozen=True):
         """With each customer named as the books do, however the user typed it."""
         named, unknown = {}, []
         for typed, code in self.languages.items():
-            if len(names := matching_customers(ledger, typed)) == 1:
+            if len(names := ledger.names.matching(typed)) == 1:
                 named[names[0]] = code
             else:
                 unknown.append(typed)

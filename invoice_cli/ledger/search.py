@@ -49,11 +49,6 @@ def near_numbers(ledger: Ledger, typed: str) -> list[str]:
     return found[:MOST_CANDIDATES]
 
 
-def matching_customers(ledger: Ledger, typed: str) -> list[str]:
-    """The names that fit best: exactly or by id, then ignoring case and accents, then by the starts of words."""
-    return ledger.names.matching(typed)
-
-
 class Names:
     """Every way in which the books write a customer, indexed for many look-ups."""
 
@@ -62,6 +57,7 @@ class Names:
         self._other_spellings = ledger.spellings
 
     def matching(self, typed: str) -> list[str]:
+        """The names that fit best: exactly or by id, then ignoring case and accents, then by the starts of words."""
         if typed in self._customers:
             return [typed]
         if customer := self._identities.with_id(typed.strip()):

@@ -48,36 +48,50 @@ class InvoiceRow(Row, kw_only=True):
 
 
 def invoice_row(books: OpenBooks, position: Position) -> InvoiceRow:
-    invoice, state, due = position.invoice, position.state, position.due_date
-    currency, balance = invoice.currency, position.balance
-    shortfall = balance - position.written_off if balance and balance > 0 else 0
+    invoice, state = position.invoice, position.state
+    currency, zero = invoice.currency, known(0, invoice.currency)
     row = InvoiceRow(
         invoice_number=invoice.invoice_number,
         customer=invoice.customer,
         status=None if state == "unknown" else state,
         issue_date=invoice.issue_date,
-        due_date=due,
+        due_date=invoice.due_date,
         currency=currency,
-        outstanding=known(position.outstanding, currency),
+        outstanding=zero,
         days_overdue=position.days_overdue,
-        overpaid=known(position.overpaid, currency),
-        unapplied_credit=known(shortfall if state == "credit_note" else 0, currency),
-        written_off=None if state == "uncollectible" and balance is None else known(position.written_off, currency),
-        paid_short=known(shortfall if state == "paid" else 0, currency),
+        overpaid=zero,
+        unapplied_credit=zero,
+        written_off=zero,
+        paid_short=zero,
         last_payment_date=position.last_payment,
     )
     if books.ledger.reading.has_totals:
-        row.total, row.credited = Money(invoice.total_cents, currency), known(position.credited, currency)
+        row.total = Money(invoice.total_cents, currency)
         row.paid = row.total if position.paid == invoice.total_cents else known(position.paid, currency)
+        row.credited = Money(position.credited, currency) if position.credited else zero
     if state == "paid" and position.last_payment:
         row.days_late = days_paid_late(invoice, position.last_payment)
-    if position.outstanding and due and due >= books.today:
-        row.days_until_due = (due - books.today).days
-    if position.instalments:
-        row.overdue = Money(position.overdue, currency)
-    if invoice.chasing and position.outstanding != 0:
-        row.chasing = invoice.chasing
+    if position.balance != 0:
+        _add_balance(row, position, books.today)
     return row
+
+
+def _add_balance(row: InvoiceRow, position: Position, today: date) -> None:
+    currency, balance = row.currency, position.balance
+    if position.outstanding != 0:
+        row.outstanding, row.chasing = known(position.outstanding, currency), position.invoice.chasing or UNSET
+    if position.instalments:
+        row.due_date, row.overdue = position.due_date, Money(position.overdue, currency)
+    if position.outstanding and row.due_date and row.due_date >= today:
+        row.days_until_due = (row.due_date - today).days
+    if position.state == "uncollectible" or position.written_off:
+        row.written_off = None if balance is None else Money(position.written_off, currency)
+    if balance is None or balance < 0:
+        row.overpaid = known(position.overpaid, currency)
+    elif position.state == "credit_note":
+        row.unapplied_credit = Money(balance, currency)
+    elif position.state == "paid":
+        row.paid_short = Money(balance - position.written_off, currency)
 
 
 class GetInvoice(Arguments):

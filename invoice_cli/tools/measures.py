@@ -1,6 +1,6 @@
 """What a summary is about: the figure that its answer leads with, and that its groups are ranked by."""
 
-from fractions import Fraction
+from decimal import Decimal
 from typing import Literal
 
 from invoice_cli.ledger.totals import Totals
@@ -45,8 +45,8 @@ def field_for_states(states: list[str] | None) -> str | None:
     return STATE_FIELDS[states[0]] if all(state in STATE_FIELDS for state in states) else "outstanding"
 
 
-def size_of(field: str, sums: Totals) -> Fraction | int | None:
-    """Exact, for ranking, and after credit notes. None where there is nothing to average."""
+def size_of(field: str, sums: Totals) -> Decimal | int | None:
+    """Unrounded, for ranking, and after credit notes. None where there is nothing to average."""
     quotients = {
         "average_invoice": (sums.invoiced, sums.count),
         "average_days_to_pay": (sums.days_to_pay, sums.settled_count),
@@ -54,7 +54,8 @@ def size_of(field: str, sums: Totals) -> Fraction | int | None:
         "on_time_percent": (sums.settled_with_due_count - sums.late_count, sums.settled_with_due_count),
     }
     if field in quotients:
-        return Fraction(*quotients[field]) if quotients[field][1] else None
+        part, whole = quotients[field]
+        return Decimal(part) / whole if whole else None
     credited = {"invoiced": sums.credit_note_total, "base": sums.credit_note_base, "tax": sums.credit_note_tax}
     size: int = getattr(sums, field) - credited.get(field, 0)
     return size

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from invoice_cli import language, layout
 from invoice_cli.answers.account import WRITERS, account
 from invoice_cli.cli.arguments import parse_words
-from invoice_cli.ledger.records import Ledger, ReadingReport
+from invoice_cli.ledger.records import Invoice, Ledger, ReadingReport
 from invoice_cli.tools import TOOLS, dispatch
 from invoice_cli.tools.books import OpenBooks
 from tests.answers import TODAY, sample
@@ -365,3 +365,10 @@ def test_cash_by_month_is_told_whatever_measure_was_asked_for():
         "summarize paid=2026-Q4 group_by=month"
     )
     assert said("summarize paid=2026-Q4 compare_with=2026-Q3 group_by=month measure=count").startswith("You received")
+
+
+def test_a_ranking_among_invoices_with_no_currency_says_so():
+    debts = [(600, None, "Ash"), (500, None, "Birch"), (900, "EUR", "Cedar")]
+    invoices = [Invoice(total, name, "open", 0, currency, name) for total, currency, name in debts]
+    books = OpenBooks(Ledger(invoices, ReadingReport("test")), TODAY)
+    assert said("aging", books=books).startswith("Ash owes the most (no currency): 6.00")

@@ -9,7 +9,6 @@ from itertools import count
 import pytest
 
 from invoice_cli.ledger.audit import numbering_gaps
-from invoice_cli.ledger.search import matching_customers
 from invoice_cli.reading import Source, load
 from invoice_cli.reading.choices import Choices
 from invoice_cli.reading.doubts import Doubts
@@ -126,8 +125,8 @@ def test_an_address_in_a_store_is_no_part_of_the_name():
 
 def test_search_takes_an_id_and_finds_a_shared_name_ambiguous():
     found = ledger(f"{WITH_IDS} / 1,C1,{NORTH} / 2,C2,{SOUTH} / 3,C3,Garage Doors,,2026-09-01,5,0")
-    assert matching_customers(found, "c2") == matching_customers(found, "garage c2") == ["Garage (C2)"]
-    assert matching_customers(found, "Garage") == ["Garage (C1)", "Garage (C2)"]
+    assert found.names.matching("c2") == found.names.matching("garage c2") == ["Garage (C2)"]
+    assert found.names.matching("Garage") == ["Garage (C1)", "Garage (C2)"]
 
 
 def test_what_a_list_says_of_chasing_goes_to_each_invoice_that_it_can_be_about():

@@ -11,7 +11,6 @@ from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.options import AlwaysQuiet, new_app, with_options
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import Failure, UsageError, counted, listed
-from invoice_cli.ledger import search
 from invoice_cli.ledger.chasing import Account
 from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.entries import LogEntry, customer_in
@@ -62,7 +61,7 @@ def sent(
 
 def _named(books: OpenBooks, words: list[str]) -> list[str]:
     """Words that together name one customer are that customer, as in `remind`."""
-    together = search.matching_customers(books.ledger, " ".join(words))
+    together = books.ledger.names.matching(" ".join(words))
     return together if len(together) == 1 else list(dict.fromkeys(customer_named(books, word) for word in words))
 
 
