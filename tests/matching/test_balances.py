@@ -144,6 +144,7 @@ def test_a_cards_charges_are_not_taken_for_deposits(read, content):
     "content",
     [
         table("Amount", "15,AIRLINE,950"),
+        table("Amount", "14,Wplata 1001,-800", "15,AIRLINE,950", "16,HOTEL,1200"),
         table("Amount", "15,AIRLINE,950", "16,HOTEL,1200", "17,ACME,640"),
         table("Amount,Name", "15,,950,AIRLINE", "16,,1200,HOTEL"),
         table("Amount,Balance", "15,AIRLINE,950,1050", "16,HOTEL,1200,2250"),

@@ -61,6 +61,11 @@ def test_a_file_with_no_header(read):
     assert money_in(read("10/15/2026,250.00,ACME INV-7\n10/16/2026,-20.00,SHOP\n")) == [25000]
 
 
+def test_an_overdrawn_balance_with_no_header_is_not_taken_for_the_amount(read):
+    with pytest.raises(DataError, match="no column is headed as a bank statement's amount"):
+        read("2026-10-14,Acme,390.00,,-110.00\n2026-10-15,Beta,464.00,,354.00\n")
+
+
 def test_a_missing_currency_is_the_books_only_one_that_fits(read):
     dollars = PLAIN.replace("1250.50", "$1250.50")
     assert read(dollars, book_currencies=["EUR", "CAD"])[0].currency == "CAD"

@@ -43,10 +43,18 @@ class Account(Struct):
             if not gaps:
                 return []
             found.append(gaps)
-        fewest = min(found, key=len)
         is_out_of_order = any(one.date > other.date for one, other in pairwise(lines))
-        # Rows that were sorted anew still make one chain. Rows that were picked out have no running balance.
-        return [] if is_out_of_order and (self._chain_ends() or len(fewest) == len(lines) - 1) else fewest
+        is_sorted_anew = sign > 0 and self._chain_ends() is not None
+        return [] if is_out_of_order and (is_sorted_anew or self._is_a_selection()) else min(found, key=len)
+
+    def _is_a_selection(self) -> bool:
+        """Rows that were picked out, no two of them neighbours, have no running balance."""
+        return all(
+            one.balance is not None
+            and other.balance is not None
+            and abs(one.balance - other.balance) not in (abs(one.amount), abs(other.amount))
+            for one, other in pairwise(self.lines)
+        )
 
     def ends(self) -> tuple[Decimal, Decimal] | None:
         """The first balance and the last, where those are plain."""

@@ -39,7 +39,8 @@ class LookAlikes:
         if any(_CARD_PAYMENT.search(self._text(line)) for line in negative):
             return True
         names_payers = view.has("payer") and field_of(view.header("payer")) == ("payer", 1)
-        if view.is_saved or names_payers or len(positive) <= 3 * len(negative):
+        goes_both_ways = view.has("balance") and len(positive) <= 3 * len(negative)  # a card is paid once a month
+        if view.is_saved or names_payers or goes_both_ways:
             return False
         return 2 * sum(map(self._is_of_the_books, positive[:_SAMPLE])) < len(positive[:_SAMPLE])
 

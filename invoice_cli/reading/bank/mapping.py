@@ -133,7 +133,8 @@ class _Proposal:
                 single.setdefault("money_out", others[0])
         elif "amount" not in single:
             signed = [column for column in numeric if _has_negatives(column) and not written_header(column.header)]
-            if len(signed) == 1 and not any(_is_running_balance([other], signed[0]) for other in numeric):
+            # Beside other figures, it may be an overdrawn balance.
+            if len(signed) == 1 and (numeric == signed or any(_is_running_balance(signed, one) for one in numeric)):
                 single["amount"] = signed[0]
         elif numeric and single["amount"].is_empty and single["amount"] in self._unchosen:
             del single["amount"]  # the rows do not line up with the header
