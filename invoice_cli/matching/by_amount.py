@@ -13,7 +13,7 @@ def propose_by_amount(clues: Clues, everyone: AmountIndex) -> Proposal:
     deposit = clues.entry
     if clues.payer.is_processor:
         return undecided("A card processor's payout is no one invoice.")
-    hinted = [one for one in clues.hinted if one.balance and one.could_be_paid_by(deposit)]
+    hinted = clues.open_hinted()
     found = sets_making(deposit.amount, hinted)
     if len(found) == 1:
         doubt = "It names no customer in the books." if clues.payer.is_named else ""

@@ -43,8 +43,7 @@ def _with_more(clues: Clues, quoted: list[Receivable], owed: int) -> Proposal | 
     if deposit.amount - owed == sum(payment.unclaimed for one in settled for payment in one.able_to_hold(deposit)):
         doubt = f"The books already show that on {numbers_of(settled)}."
         return paying(clues, quoted, "The number agrees.", doubt)
-    hinted = [one for one in clues.hinted if one.balance and one.could_be_paid_by(deposit)]
-    found = sets_making(deposit.amount - owed, hinted)
+    found = sets_making(deposit.amount - owed, clues.open_hinted())
     if len(found) == 1:
         return _exact(clues, quoted + found[0])
     others = [one for one in clues.owing() if one not in quoted]
@@ -123,8 +122,6 @@ def _from_another_customer(clues: Clues, quoted: list[Receivable], owed: int) ->
         return paying(clues, quoted, "The number and the amount agree.", doubt)
     if owed != clues.entry.amount and len(own) == 1:
         return paying(clues, own, "The payer and the amount agree.", conflict)
-    if not own and not clues.payer.is_sure:
-        return _inexact(clues, quoted, owed)
     return undecided(conflict, quoted + own)
 
 

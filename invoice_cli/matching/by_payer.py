@@ -7,7 +7,7 @@ from invoice_cli.matching.invoice_numbers import Clarity, quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
 from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
 from invoice_cli.matching.recorded import larger_payments, plausible_payments, undated_sum
-from invoice_cli.matching.tolerances import MOST_SEARCHED, is_less_a_fee
+from invoice_cli.matching.tolerances import MOST_SEARCHED, USUAL_LAG, is_less_a_fee
 
 _AGREE = "The payer and the amount agree."
 
@@ -26,20 +26,18 @@ def propose_exact(clues: Clues, owing: list[Receivable]) -> Proposal | None:
     """Only by an amount that agrees to the cent."""
     sums = [found for found in sets_making(clues.entry.amount, owing) if len(found) > 1]
     if equal := equal_balances(clues):
-        return _one_invoice(clues, equal, sums, owing)
+        return _one_invoice(clues, equal, sums)
     return _several_invoices(clues, sums, owing) if sums else None
 
 
-def _one_invoice(
-    clues: Clues, equal: list[Receivable], sums: list[list[Receivable]], owing: list[Receivable]
-) -> Proposal:
+def _one_invoice(clues: Clues, equal: list[Receivable], sums: list[list[Receivable]]) -> Proposal:
     best = equal
     if len(equal) > 1:
         best = clues.pointed_at(equal) or [one for one in equal if one.is_issued_by(clues.entry.date)]
     if len(best) != 1:
         return undecided("Several of the payer's invoices have this amount, and nothing tells them apart.", equal)
     rivals = [one for one in equal if one not in best] or [one for found in sums[:1] for one in found]
-    doubt = f"It could also be {numbers_of(rivals)}." if rivals else _doubt(clues, best, owing)
+    doubt = f"It could also be {numbers_of(rivals)}." if rivals else _doubt(clues, best)
     return paying(clues, best, _AGREE, doubt, rivals)
 
 
@@ -51,7 +49,7 @@ def _several_invoices(clues: Clues, sums: list[list[Receivable]], owing: list[Re
         return undecided("Several sets of the payer's invoices add up to it.", (one for found in sums for one in found))
     # What a fee has left open is seldom paid, and makes sums by chance.
     is_whole_account = best[0] == owing and not any(map(_is_left_by_a_fee, owing))
-    doubt = _doubt(clues, best[0], owing) if is_whole_account else "The invoices were picked because they add up to it."
+    doubt = _doubt(clues, best[0]) if is_whole_account else "The invoices were picked because they add up to it."
     return paying(clues, best[0], "The payer and the sum of the invoices agree.", doubt)
 
 
@@ -60,7 +58,7 @@ def _is_left_by_a_fee(receivable: Receivable) -> bool:
     return is_less_a_fee(total - receivable.balance, total)
 
 
-def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> str:
+def _doubt(clues: Clues, chosen: list[Receivable]) -> str:
     if len(clues.payer.customers) > 1:
         return "The name fits more than one customer."
     if not clues.payer.is_sure:
@@ -69,9 +67,15 @@ def _doubt(clues: Clues, chosen: list[Receivable], owing: list[Receivable]) -> s
         return f"The books hold an equal payment on {payments[-1].receivable.invoice.invoice_number}."
     if undated_sum(clues):
         return "Invoices that the books show as paid, with no date, also add up to it."
+    # Another deposit may have been taken for that payment, and the two be the other way round.
+    equal = [
+        paid.date for one in chosen for paid in one.invoice.all_payments() if paid.amount_cents == clues.entry.amount
+    ]
+    if any(day is None or abs(day - clues.entry.date) <= USUAL_LAG for day in equal):
+        return "The books show the same amount as paid on it."
     if any(len(account.open) > MOST_SEARCHED for account in clues.accounts):
         return "The payer has too many open invoices to rule out the others."
-    larger = [one for one in owing if one.balance > clues.entry.amount]
+    larger = [one for one in clues.owing() if one.balance > clues.entry.amount]
     larger = larger or [payment.receivable for payment in larger_payments(clues)]
     if larger:
         return f"It could also be a part of {numbers_of(larger)}."
@@ -118,9 +122,6 @@ def _less_a_credit_note(clues: Clues, issued: list[Receivable]) -> list[Receivab
 
 def _part_payment(clues: Clues, issued: list[Receivable]) -> Proposal:
     larger = [receivable for receivable in issued if receivable.balance > clues.entry.amount]
-    hinted = [receivable for receivable in larger if receivable in clues.hinted]
-    if clues.payer.is_sure and len(hinted) == 1:
-        return paying(clues, hinted, "The payer agrees.", "Only the number's digits are quoted.")
     if clues.payer.is_sure and len(larger) == 1:
         return paying(clues, larger, "The payer agrees.", "No other invoice of the payer has room for it.")
     who = "is a customer" if clues.payer.is_sure else "is like a customer"

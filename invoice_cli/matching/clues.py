@@ -15,6 +15,7 @@ from invoice_cli.matching.invoice_numbers import Clarity, Mention, Numbers, with
 from invoice_cli.matching.payers import Payer, Payers
 from invoice_cli.matching.receivables import Account, Receivable, Receivables, oldest_first
 from invoice_cli.matching.reference import Reference
+from invoice_cli.matching.tolerances import MOST_SEARCHED
 from invoice_cli.text import fold
 
 _DIGIT = re.compile(r"\d")
@@ -39,6 +40,15 @@ class Clues(Struct, eq=False, gc=False):
     def owing(self) -> list[Receivable]:
         """The payer's open invoices that it could pay."""
         return [receivable for account in self.accounts for receivable in account.owing(self.entry)]
+
+    def open_hinted(self) -> list[Receivable]:
+        return [one for one in self.hinted if one.balance and one.could_be_paid_by(self.entry)]
+
+    def may_be_a_part(self) -> bool:
+        """Whether the payer owes more than this on one invoice."""
+        entry = self.entry
+        searched = (one for account in self.accounts for one in account.open[:MOST_SEARCHED])
+        return any(one.balance > entry.amount and one.could_be_paid_by(entry) for one in searched)
 
     def quotes_open_invoice(self) -> bool:
         return self.quoted_balance() > 0

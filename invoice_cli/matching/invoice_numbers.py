@@ -51,7 +51,10 @@ class Numbers:
                 for receivable in self._with_digits(part, reference, payers):
                     if mention := _longest_spelling_at(index, reference, receivable):
                         found.append(mention)
-        found = without_overlaps(found + self._by_all_digits(reference, found))
+        explained = {index for mention in found if mention.clarity == Clarity.WHOLE for index in mention.span}
+        if any(part.isdigit() and index not in explained for index, part in enumerate(reference.parts)):
+            found += self._by_all_digits(reference, found)
+        found = without_overlaps(found)
         return [mention for mention in found if not _is_something_else(mention, reference, found)]
 
     def _by_all_digits(self, reference: Reference, found: list[Mention]) -> list[Mention]:

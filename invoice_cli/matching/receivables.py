@@ -1,6 +1,7 @@
 """The books as matching uses them up: balances not yet paid, and payments not yet tied to a deposit."""
 
 import datetime as dt
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -30,7 +31,8 @@ class Receivable(Struct, eq=False, gc=False):
         return [payment for payment in self.payments if payment.could_hold(deposit)]
 
     def takes_currency_of(self, deposit: BankEntry) -> bool:
-        return may_be_same_currency(self.invoice.currency, deposit.currency)
+        own = self.invoice.currency
+        return own == deposit.currency or may_be_same_currency(own, deposit.currency)
 
     def is_issued_by(self, day: dt.date) -> bool:
         return self.invoice.issue_date is None or self.invoice.issue_date <= day
@@ -71,10 +73,7 @@ class Payment(Struct, eq=False, gc=False):
 
 
 def oldest_first(receivable: Receivable) -> tuple[dt.date, str, int]:
-    return _age(receivable.invoice)
-
-
-def _age(invoice: Invoice) -> tuple[dt.date, str, int]:
+    invoice = receivable.invoice
     return invoice.issue_date or dt.date.min, invoice.invoice_number, invoice.total_cents
 
 
@@ -99,9 +98,8 @@ class AmountIndex:
         return sorted(still_equal, key=oldest_first)
 
     def payments_equal_to(self, deposit: BankEntry) -> list[Payment]:
-        if deposit.amount not in self.payments:
-            return []
-        return [one for one in _able_to_hold(deposit, self.payments[deposit.amount]) if one.unclaimed == deposit.amount]
+        equal = self.payments.get(deposit.amount)
+        return [one for one in _able_to_hold(deposit, equal) if one.unclaimed == deposit.amount] if equal else []
 
 
 class Account(AmountIndex):
@@ -113,18 +111,19 @@ class Account(AmountIndex):
         self.currencies: set[str | None] = set()
         self.payments_by_day: dict[dt.date | None, list[Payment]] = defaultdict(list)
         self.credit_notes: list[Position] = []
-        self._payable: dict[tuple[str | None, dt.date], list[Receivable]] = {}
+        self._payable: dict[str | None, list[Receivable]] = {}  # by the deposit's currency
 
     def entered_on(self, day: dt.date | None, deposit: BankEntry) -> list[Payment]:
         return _able_to_hold(deposit, self.payments_by_day[day]) if day in self.payments_by_day else []
 
     def owing(self, deposit: BankEntry) -> list[Receivable]:
         """The open invoices that the deposit could pay, oldest first, or none where there are too many to search."""
-        key = deposit.currency, deposit.date
-        if key not in self._payable:  # each deposit asks several times
+        if deposit.currency not in self._payable:
             searched = self.open if len(self.open) <= MOST_SEARCHED else []
-            self._payable[key] = [one for one in searched if one.could_be_paid_by(deposit)]
-        return [one for one in self._payable[key] if one.balance]
+            self._payable[deposit.currency] = [one for one in searched if one.takes_currency_of(deposit)]
+        payable = self._payable[deposit.currency]
+        issued = bisect_right(payable, deposit.date + EARLY_PAYMENT, key=lambda one: oldest_first(one)[0])
+        return [one for one in payable[:issued] if one.balance]
 
 
 class Receivables:
@@ -139,13 +138,19 @@ class Receivables:
         self.accounts: dict[str | None, Account] = defaultdict(Account)
         self.everyone = AmountIndex()
         since = statement_start - EARLIEST_ENTRY
-        for position in positions(sorted(ledger.invoices, key=_age), dt.date.max, dt.date.max):
+        written, hides_payments = ledger.written_numbers, not ledger.reading.has_totals
+        for position in positions(ledger.invoices, dt.date.max, dt.date.max):
             invoice = position.invoice
-            number = ledger.identities.written_number(invoice)
-            receivable = Receivable(invoice, number, position, payable(position), not ledger.reading.has_totals)
+            number = written.get(invoice.invoice_number, invoice.invoice_number)
+            receivable = Receivable(invoice, number, position, payable(position), hides_payments)
             if position.state not in NOT_INVOICED and (position.paid or position.state == "paid" or invoice.payments):
                 _add_payments(receivable, since, claimed.get(invoice.invoice_number, ()))
             self._add(receivable)
+        for account in self.accounts.values():
+            account.open.sort(key=oldest_first)
+            for payments in (*account.payments_by_day.values(), *account.payments.values()):
+                if len(payments) > 1:
+                    payments.sort(key=lambda payment: oldest_first(payment.receivable))
 
     def pay(self, receivable: Receivable, amount: int) -> None:
         receivable.balance -= amount

@@ -33,28 +33,37 @@ class Rounds:
 
         That is also why matching again, with the certain payments in the books, finds nothing new.
         """
-        waiting_before = None
-        while waiting_before != len(self._waiting):
-            waiting_before = len(self._waiting)
-            self._record_what_the_books_hold()
-            self._accept_certain()
+        due = list(self._waiting)
+        while due:
+            decided_before = len(self._decided)
+            self._record_what_the_books_hold(due)
+            self._accept_certain(due)
+            due = self._affected_by(list(self._decided.values())[decided_before:])
         self._question_loose_records()
         self._accept_the_rest()
         return self._decided
 
-    def _record_what_the_books_hold(self) -> None:
-        self._record_each(partial(recorded.on_named_invoices, lag=recorded.SAME_DAY))
-        self._record_each(partial(recorded.on_named_invoices, lag=USUAL_LAG))
-        self._record_each(partial(recorded.on_payers_account, lag=recorded.SAME_DAY))
-        self._record_each(partial(recorded.on_payers_account, lag=USUAL_LAG))
-        self._record_sums()
-        self._record_each(recorded.on_settled_invoices)
-        self._record_each(partial(recorded.with_nothing_open_to_fit, quotes=self._quotes))
-        self._record_each(partial(recorded.by_day_and_amount, everyone=self._receivables.everyone))
+    def _affected_by(self, matches: list[Match]) -> list[Clues]:
+        """A customer's deposit with no number turns only on that customer's other deposits."""
+        moved = {customer for match in matches for customer in match.customers}
+        return [
+            clues
+            for clues in (self._waiting if matches else ())
+            if clues.mentions or not clues.payer.customers or not moved.isdisjoint(clues.payer.customers)
+        ]
 
-    def _record_each(self, find: Callable[[Clues], Sequence[Payment]]) -> None:
-        for clues in list(self._waiting):
-            if payments := find(clues):
+    def _record_what_the_books_hold(self, due: list[Clues]) -> None:
+        for find in (recorded.on_named_invoices, recorded.on_payers_account):
+            self._record_each(due, partial(find, lag=recorded.SAME_DAY))
+            self._record_each(due, partial(find, lag=USUAL_LAG))
+        self._record_sums()
+        self._record_each(due, recorded.on_settled_invoices)
+        self._record_each(due, partial(recorded.with_nothing_open_to_fit, quotes=self._quotes))
+        self._record_each(due, partial(recorded.by_day_and_amount, everyone=self._receivables.everyone))
+
+    def _record_each(self, due: list[Clues], find: Callable[[Clues], Sequence[Payment]]) -> None:
+        for clues in due:
+            if clues in self._waiting and (payments := find(clues)):
                 self._record(clues, payments)
 
     def _record_sums(self) -> None:
@@ -94,8 +103,10 @@ class Rounds:
                 match.candidates = tuple(Candidate(one.invoice, one.balance) for one in shortlist(rivals))
                 match.may_be_booked_on = tuple(allocation.invoice for allocation in match.allocations)
 
-    def _accept_certain(self) -> None:
-        for clues in sorted(self._waiting, key=_exact_quotes_first):
+    def _accept_certain(self, due: list[Clues]) -> None:
+        for clues in sorted(filter(self._waiting.__contains__, due), key=_exact_quotes_first):
+            if not clues.quoted and clues.may_be_a_part():
+                continue  # no search for sums could make it certain
             proposal = self._propose(clues)
             if proposal.is_certain:
                 self._accept(clues, proposal, "certain")

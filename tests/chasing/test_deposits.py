@@ -227,6 +227,26 @@ def test_an_answer_is_heeded_in_that_customers_next_question(office):
     assert [office.owed(number) for number in ("A-1", "A-2", "B-1")] == ["0.00", "0.00", "10.00"]
 
 
+def test_the_rest_can_be_rejected_at_once_and_q_stops(office):
+    office.bank("2026-12-14,ONE,,12.00,EUR", "2026-12-15,ANOTHER,,13.00,EUR", "2026-12-16,BIRCH LTD,,730.00,EUR")
+    assert "Still open: 2 deposits" in office.run("match", "--confirm", stdin="y\nq\n").out
+    assert office.run("match", "--confirm", stdin="x\n").out.count("Choose") == 1
+    assert office.kinds() == ["payment", "rejected", "rejected"]
+
+
+def test_the_books_may_be_said_to_hold_a_deposit_when_asked(office):
+    office.books(row("A-1", "Alder Ltd", "1800.00", paid="900.00"))
+    office.bank("2026-12-14,ALDER LTD,A-1,900.00,EUR")
+    office.run("match", "--confirm", stdin="h\n")
+    assert office.chase("next_step to_chase") == ["friendly 900.00"]
+
+
+def test_a_deposit_in_another_currency_is_accepted_as_paying_in_full(office):
+    office.bank("2026-12-14,ALDER LTD,A-1,1080.00,USD")
+    office.run("match", "--accept", f"{office.deposit_id()}=A-1")
+    assert office.owed("A-1") == "0.00"
+
+
 def test_two_strangers_deposits_fill_the_invoices_in_turn(office):
     office.books(*TWINS)
     office.bank("2026-12-14,ONE,,600.00,EUR", "2026-12-15,ANOTHER,,700.00,EUR")

@@ -200,6 +200,12 @@ def test_among_too_many_invoices_to_search_an_amount_is_not_certain():
     assert verdict(books, deposit(1007, "ACME")) == "likely INV-7=1007"
 
 
+def test_of_two_halves_either_may_be_the_one_that_the_books_hold():
+    entries = [deposit(500, "ACME", on="10-01"), deposit(500, "ACME", "INV-1")]
+    found = verdicts([bill("INV-1", 1000, paid=500, issued="10-01")], *entries, deposit(1, "OTHER", on="09-01"))
+    assert found[1:] == ["likely INV-1=500", "recorded INV-1=500"]
+
+
 def test_a_sum_of_undated_payments_is_another_reading():
     books = [bill("INV-1", 610, paid=610), bill("INV-2", 250, paid=250), bill("INV-3", 860)]
     assert verdict(books, deposit(860, "ACME")) == "likely INV-3=860"
@@ -422,7 +428,7 @@ def test_a_deposit_with_no_number_leaves_an_undated_payment_to_one_that_quotes_i
         (
             [bill("INV-1", 70), bill("INV-2", 30, "Beta Ltd")],
             deposit(20, "ACME LOGISTICS", "INV-2"),
-            "Neither the payer",
+            "another customer's",
         ),
         ([bill("INV-1", 70, paid=70, currency="USD")], deposit(60, "ACME", "INV-1"), "which is in USD"),
         ([bill("INV-1", 70), bill("7734", 30, "Beta Ltd")], deposit(70, "ACME", "7734"), "digits of another invoice"),
