@@ -247,6 +247,14 @@ def test_a_deposit_in_another_currency_is_accepted_as_paying_in_full(office):
     assert office.owed("A-1") == "0.00"
 
 
+def test_accepting_a_deposit_for_a_paid_invoice_only_dates_its_payment(office):
+    office.books(alder("1000.00"), row("A-2", "Alder Ltd", "700.00"))
+    office.bank("2026-12-14,A STRANGER,,1000.00,EUR")
+    assert "show no payment on A-2" in office.tries("match", "--booked", f"{office.deposit_id()}=A-2").err
+    office.run("match", "--accept", f"{office.deposit_id()}=A-1")
+    assert pick(office.json("summarize", "paid=2026-12")["totals"], "collected overpaid") == ["1000.00 0.00"]
+
+
 def test_two_strangers_deposits_fill_the_invoices_in_turn(office):
     office.books(*TWINS)
     office.bank("2026-12-14,ONE,,600.00,EUR", "2026-12-15,ANOTHER,,700.00,EUR")
