@@ -61,15 +61,14 @@ def _columns(kind: type[Row], rows: Sequence[Any], first: str) -> dict[str, str]
 
 def write_csv(header: list[str], rows: Iterable[Sequence[object]], *, for_excel: bool = False) -> None:
     """A column of a few rows at a time, which is several times faster than the csv module's cell at a time."""
-    lines, rest, texts = [",".join(header)], iter(rows), _Texts()
-    while some := list(islice(rest, _ROWS_AT_ONCE)):
-        columns = (_cells(values, texts) for values in zip(*some, strict=True))
-        lines += map(",".join, zip(*columns, strict=True))
-    text = "\n".join(lines)
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # a file keeps every name, whatever the terminal can show
     # Excel shows accents rightly only after a byte order mark, which a script would take for part of a header.
-    terminal.write("\ufeff" + text if for_excel else text)
+    is_read = terminal.write(("\ufeff" if for_excel else "") + ",".join(header))
+    rest, texts = iter(rows), _Texts()
+    while is_read and (some := list(islice(rest, _ROWS_AT_ONCE))):
+        columns = (_cells(values, texts) for values in zip(*some, strict=True))
+        is_read = terminal.write("\n".join(map(",".join, zip(*columns, strict=True))))
 
 
 class _Texts(dict[object, str]):
