@@ -128,7 +128,7 @@ def _grid(
     lines = _header(headings, right_aligned, widths)
     for row in rows:
         if len(row) < len(headings):
-            lines += _across(row[0], width)
+            lines += wrap(row[0], width, " " * (len(row[0]) - len(row[0].lstrip(" "))))
             continue
         cells = list(row)
         for piece in wrap(row[wrapping], widths[wrapping], " "):
@@ -138,10 +138,6 @@ def _grid(
     return lines
 
 
-def _across(text: str, width: int) -> list[str]:
-    return wrap(text, width, " " * (len(text) - len(text.lstrip(" "))))
-
-
 def _grid_under_names(
     headings: Sequence[str], rows: Sequence[Sequence[str]], right_aligned: Collection[int], name: int, width: int
 ) -> list[str]:
@@ -149,13 +145,10 @@ def _grid_under_names(
         return ["" if index == name else cell for index, cell in enumerate(cells)]
 
     widths = column_widths(without_name(headings), list(map(without_name, rows)))
-    lines = _header(without_name(headings), right_aligned, widths)
+    split: list[Sequence[str]] = []
     for row in rows:
-        if len(row) < len(headings):
-            lines += _across(row[0], width)
-        else:
-            lines += filter(None, [*wrap(row[name], width), _line(without_name(row), right_aligned, widths)])
-    return lines
+        split += [row] if len(row) < len(headings) else filter(any, [[row[name]], without_name(row)])
+    return _grid(without_name(headings), split, right_aligned, widths, name, width)
 
 
 def _as_lists(headings: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[str]:

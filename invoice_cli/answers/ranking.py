@@ -42,10 +42,25 @@ def write_ranking(
         return
     if is_money and whole is None:  # what is unknown might come first
         return
-    level, tied = level[: len(rivals)], max(tied, min(len(level), len(rivals)))
-    measure, value = field.removesuffix(AFTER), page.cite(level[0], field) + credit_notes(page, result.totals, field)
-    if measure in _SHARED and not filters.customers and tied == 1 and whole.units > _size(level[0], field) > 0:
-        value += page.say("part.share", {"share_percent": percent(_size(level[0], field), whole.units)})
+    level, is_customer = level[: len(rivals)], value_in(rivals[0], "period") is UNSET
+    first = _first(page, result, level, max(tied, len(level)), field, whole)
+    if is_brief:
+        page.write(first)
+        return
+    page.write(
+        first if is_customer else first[0].upper() + first[1:],
+        _together(page, rivals, field, whole) if result.truncated and not is_lowest else "",
+        following(page, page.word("word.against" if filters.customers else "word.next"), rivals[len(level) :], field),
+        following(page, page.word("word.other_currencies"), others if is_customer else (), field),
+    )
+
+
+def _first(page: Page, result: Summary | AgedDebt, level: list[object], tied: int, field: str, whole: Money) -> str:
+    """`level` are those in the first place, of whom there are `tied` in all."""
+    filters, is_lowest, top = result.filters, value_in(result, "lowest_first"), level[0]
+    measure, value = field.removesuffix(AFTER), page.cite(top, field) + credit_notes(page, result.totals, field)
+    if measure in _SHARED and not filters.customers and tied == 1 and whole.units > _size(top, field) > 0:
+        value += page.say("part.share", {"share_percent": percent(_size(top, field), whole.units)})
     is_praised = measure in HABITS.values() and bool(is_lowest) != (measure == "on_time_percent")
     words = blanks(page, filters, measure) | {
         "name": page.few(level, lambda row: _leader(page, row, is_praised=is_praised), tied),
@@ -53,29 +68,19 @@ def write_ranking(
         "value": value,
         "most": page.word("word.least" if is_lowest else "word.most"),
         "highest": page.word("word.lowest" if is_lowest else "word.highest"),
-        "among": page.among(level[0], filters.currency or (is_money and len(result.totals) > 1)),
+        "among": page.among(top, filters.currency or (isinstance(whole, Money) and len(result.totals) > 1)),
         "which": invoices_like(page, filters, SOME) if measure == "count" else "",
     }
     if measure in DEBTS and result.as_of != page.today:
         words["when"] += f" ({page.say('scope.as_of', result)})"
-    is_customer = value_in(level[0], "period") is UNSET
-    key = f"top.{measure}" if is_customer and page.language.has(f"top.{measure}") else "top.other"
-    first = page.say("top.level" if tied > 1 else key, **words)
-    if is_brief:
-        page.write(first)
-        return
-    page.write(
-        first if is_customer else first[0].upper() + first[1:],
-        _together(page, rivals, field, whole) if result.truncated and measure in _SHARED and not is_lowest else "",
-        following(page, page.word("word.against" if filters.customers else "word.next"), rivals[len(level) :], field),
-        following(page, page.word("word.other_currencies"), others if is_customer else (), field),
-    )
+    has_own_phrase = value_in(top, "period") is UNSET and page.language.has(f"top.{measure}")
+    return page.say("top.level" if tied > 1 else f"top.{measure}" if has_own_phrase else "top.other", **words)
 
 
 def _together(page: Page, rows: Sequence[object], field: str, whole: Money) -> str:
     """The share of the first few."""
     units = sum(_size(row, field) for row in rows)
-    if not 1 < len(rows) <= _MOST_TOGETHER or not 0 < units < whole.units:
+    if field.removesuffix(AFTER) not in _SHARED or not 1 < len(rows) <= _MOST_TOGETHER or not 0 < units < whole.units:
         return ""
     sums = {"count": len(rows), "together": Money(units, whole.currency), "share_percent": percent(units, whole.units)}
     return page.say("top.together", sums, share=page.say("part.share", sums))

@@ -19,7 +19,7 @@ from invoice_cli.tools.lookup import currency_named, customer_named, invoice_nam
 from invoice_cli.tools.results import ToolError
 from invoice_cli.tools.selection import Selection, Span
 
-Mark = Literal["disputed", "on_hold", "promised"]
+Mark = Literal["disputed", "on_hold", "promised"]  # of chasing, on an invoice that is still open
 State = Literal[
     "open", "overdue", "not_due", "partial", "paid", "overpaid", "draft", "void", "uncollectible", "credit_note", Mark
 ]
