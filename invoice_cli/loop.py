@@ -26,7 +26,6 @@ class Question:
     open_books: Callable[[], OpenBooks]  # waits, if they are still being read
     observer: Observer
     books_are_ready: bool = True  # if not, the first request does not wait for them
-    notice: str = ""  # for the model, before the question
 
 
 def ask(conversation: Conversation, question: Question) -> None:
@@ -35,6 +34,7 @@ def ask(conversation: Conversation, question: Question) -> None:
     try:
         conversation.forget_old_questions()
         question.outcome.answer = _converse(conversation, question)
+        conversation.books = question.open_books()
     except (Exception, KeyboardInterrupt) as error:
         conversation.history, question.outcome.failure = history, as_failure(error)
 
@@ -44,7 +44,8 @@ def _converse(conversation: Conversation, question: Question) -> Answer:
     books = question.open_books() if question.books_are_ready else None
     opening = prompt.opening(outcome.question, mode, question.today, books)
     turns, brief = [_record(question, opening.lookups)], Brief(opening.instructions, opening.tools)
-    message: Message = f"{question.notice}\n\n{opening.message}".lstrip()
+    is_stale = conversation.books and conversation.books is not books and mode is not Mode.PRIVATE
+    message: Message = f"{prompt.BOOKS_CHANGED}\n\n{opening.message}" if is_stale else opening.message
     earlier = (prompt.question_in(str(exchanges[0].message)) for exchanges in conversation.history.questions)
     asked = [*earlier, outcome.question]
     while outcome.requests < max_turns:

@@ -3,7 +3,12 @@
 import codecs
 import json
 import re
+import sys
 import unicodedata
+from contextlib import nullcontext
+from pathlib import Path
+
+from invoice_cli.errors import UsageError
 
 # Controls other than tab and newline, direction marks, line separators and lone surrogates.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -29,6 +34,19 @@ def text_encoding(name: str) -> str:
     except (LookupError, ValueError):
         raise ValueError("Give the name of an encoding, such as cp1250 or shift_jis.") from None
     return name
+
+
+def read_small_file(path: Path | None, most_bytes: int, advice: str = "") -> str:
+    """With no path, stdin. One that is too large is refused, and never cut."""
+    try:
+        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
+            raw = file.read(most_bytes + 1)
+        if len(raw) <= most_bytes:
+            return decode(raw)
+        problem = f"it is over {most_bytes:,} bytes"
+    except (OSError, ValueError) as error:
+        problem = getattr(error, "strerror", "it is not text")
+    raise UsageError(f"{path or 'Stdin'} cannot be read: {problem}.", advice)
 
 
 def fold(text: str) -> str:

@@ -5,14 +5,13 @@ from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
-from typer.main import get_command
 
 from invoice_cli import __version__
 from invoice_cli.cli.options import take_text_as_it_is
 from invoice_cli.errors import UsageError, as_failure, did_you_mean
 from invoice_cli.render import terminal
 
-# Each is a module of `cli/commands`, but for `chase`, which is a tool.
+# Each is a module of `cli/commands`, but for `chase`, which is a tool. A docstring there may say more.
 COMMANDS = {
     "setup": "Show how your books will be read, and save the answers.",
     "chase": "What to do today, and who is waiting.",
@@ -44,8 +43,10 @@ class _Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        module = "run" if cmd_name == "chase" else cmd_name.replace("-", "_")
-        return get_command(import_module(f"invoice_cli.cli.commands.{module}").app)
+        name = "run" if cmd_name == "chase" else cmd_name.replace("-", "_")
+        command = getattr(import_module(f"invoice_cli.cli.commands.{name}"), name)
+        command.help = command.help or COMMANDS[cmd_name]
+        return command
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Commands"):

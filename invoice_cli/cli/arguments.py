@@ -30,9 +30,18 @@ def _subject_argument(tool: AnyTool, subject: str, ledger: Ledger) -> str | None
     takes = [name for name in ("customer", "invoice_number") if name in tool.arguments.__struct_fields__]
     if len(takes) < 2:
         return takes[0] if takes else None
-    has_digit = any(character.isdigit() for character in subject)
-    is_number = has_digit and (search.resolve_invoice(ledger, subject) or not ledger.names.matching(subject))
-    return "invoice_number" if is_number else "customer"
+    return "invoice_number" if names_an_invoice(ledger, subject) else "customer"
+
+
+def names_an_invoice(ledger: Ledger, typed: str) -> bool:
+    """Or else a customer. Words that could be either are refused, unless they are exactly an invoice's number."""
+    has_digit = any(character.isdigit() for character in typed)
+    invoice = search.resolve_invoice(ledger, typed) if has_digit else search.find_invoice(ledger, typed)
+    customers = ledger.names.matching(typed)
+    if invoice and customers and invoice.invoice_number != typed:
+        choices = [invoice.invoice_number, *customers[: search.MOST_CANDIDATES]]
+        raise ToolError("ambiguous_customer", "An invoice and a customer both match.", candidates=choices)
+    return bool(invoice or (has_digit and not customers))
 
 
 def _parse_pairs(tool: AnyTool, pairs: list[str]) -> Json:

@@ -25,7 +25,7 @@ def bank_options(
         typer.Option(metavar="FIELD=HEADER", help="Which column of a statement holds a field. Repeatable."),
     ] = None,
 ) -> None:
-    """For `with_options`, on any command that reads a statement."""
+    """For `command`, on any command that reads a statement."""
 
 
 def read_bank(paths: list[Path], settings: Settings, source: Source, ledger: Ledger) -> list[BankEntry]:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from invoice_cli.errors import UsageError, did_you_mean
 from invoice_cli.language.letterhead import Letterhead, LetterSettings
 from invoice_cli.ledger.interest_terms import InterestSettings
-from invoice_cli.text import decode
+from invoice_cli.text import read_small_file
 
 T = TypeVar("T")
 _TEMPLATE_BYTES = 64_000
@@ -42,15 +42,7 @@ def _read_template(path: Path) -> str:
     from invoice_cli.language.letter import PLACEHOLDERS, placeholders_in
 
     advice = "Correct it, or `template` in invoice.toml."
-    try:
-        with path.open("rb") as file:
-            raw = file.read(_TEMPLATE_BYTES + 1)
-        text = decode(raw).replace("\r\n", "\n")
-    except (OSError, ValueError) as error:
-        cause = f"The template {path.name} cannot be read: {getattr(error, 'strerror', 'it is not text')}."
-        raise UsageError(cause, advice) from None
-    if len(raw) > _TEMPLATE_BYTES:
-        raise UsageError(f"The template {path.name} is over {_TEMPLATE_BYTES // 1000} KB.", advice)
+    text = read_small_file(path, _TEMPLATE_BYTES, advice).replace("\r\n", "\n")
     used = placeholders_in(text)
     if unknown := [name for name in used if name not in PLACEHOLDERS]:
         cause = f"The template {path.name} has ${unknown[0]}, which stands for nothing."

@@ -24,7 +24,7 @@ def prepare_meanwhile(
 
     def work() -> OpenBooks:
         is_wanted.wait(_HEAD_START_SECONDS)
-        opened = books or workspace.books(spinner=False)
+        opened = books or workspace.books()
         opened.positions()
         language.load(lexicon_of(question).code).date(opened.today)
         import_module("invoice_cli.answers.compose")
@@ -34,7 +34,8 @@ def prepare_meanwhile(
 
     def wait() -> OpenBooks:
         is_wanted.set()
-        return prepared.result()
+        with terminal.spinner("Reading the books", shown=not prepared.done()):
+            return prepared.result()
 
     prepared = in_background(work)
     return (lambda: books) if books else wait

@@ -1,8 +1,8 @@
-"""Options that several commands share."""
+"""How a function becomes a command, and the options that several commands share."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 from typer.core import TyperCommand
@@ -11,35 +11,43 @@ from typer.main import get_command
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print the rows as CSV.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
-# Scripts may pass it to any command, and these have no trace to drop.
-AlwaysQuiet = Annotated[bool, typer.Option("--quiet", "-q", hidden=True)]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Drop the trace, but not warnings or errors.")]
 
 
-def new_app() -> typer.Typer:
-    return typer.Typer(add_completion=False, rich_markup_mode=None)
+class _Command(TyperCommand):
+    shared: list[Any]
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        take_text_as_it_is(self.get_params(ctx))
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        ctx.obj = {option.name: ctx.params.pop(option.name) for option in self.shared}
+        return super().invoke(ctx)
 
 
-def with_options(*groups: Callable[..., None]) -> type[TyperCommand]:
-    """A kind of command that also takes the options which these functions declare.
+def command(*groups: Callable[..., None]) -> Callable[[Callable[..., object]], TyperCommand]:
+    """It also takes the options that these functions declare, and finds their values in `context.obj`, by name."""
 
-    The command finds their values in `context.obj`, by name.
-    """
-    shared = [option for group in groups for option in _options_of(group)]
+    def build(function: Callable[..., object]) -> TyperCommand:
+        built = _as_command(function)
+        has_trace = any(option.name == "quiet" for option in built.params)
+        all_groups = groups if has_trace else (*groups, _idle_quiet)
+        built.shared = [option for group in all_groups for option in _as_command(group).params]
+        built.params += built.shared
+        return built
 
-    class Command(TyperCommand):
-        def __init__(self, *, params: list[Any], **details: Any) -> None:
-            super().__init__(params=[*params, *shared], **details)
+    return build
 
-        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-            take_text_as_it_is(self.get_params(ctx))
-            return super().parse_args(ctx, args)
 
-        def invoke(self, ctx: Any) -> Any:
-            ctx.obj = {option.name: ctx.params.pop(option.name) for option in shared}
-            return super().invoke(ctx)
+def _idle_quiet(quiet: Annotated[bool, typer.Option("--quiet", "-q", hidden=True)] = False) -> None:
+    """Scripts may pass it to any command."""
 
-    return Command
+
+def _as_command(function: Callable[..., object]) -> _Command:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command(cls=_Command)(function)
+    return cast(_Command, get_command(app))
 
 
 def take_text_as_it_is(parameters: list[Any]) -> None:
@@ -53,9 +61,3 @@ def _text_or_checked(parameter: Any, context: Any, value: Any) -> Any:
     if is_missing or (value is not None and parameter.type_descriptor.item_type is not str):
         return type(parameter).process_value(parameter, context, value)
     return list(value) if isinstance(value, tuple) else value
-
-
-def _options_of(group: Callable[..., None]) -> list[Any]:
-    app = new_app()
-    app.command()(group)
-    return get_command(app).params

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from invoice_cli.errors import UsageError
-from invoice_cli.text import decode, excerpt
+from invoice_cli.text import excerpt, read_small_file
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
@@ -62,12 +62,7 @@ def _read_env_file(path: Path, *, required: bool) -> dict[str, str]:
         return {}
     from dotenv.parser import parse_stream
 
-    try:
-        with path.open("rb") as file:
-            text = decode(file.read(2**20))
-    except (OSError, ValueError) as error:
-        raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not text')}.") from None
-    lines = list(parse_stream(io.StringIO(text, newline=None)))
+    lines = list(parse_stream(io.StringIO(read_small_file(path, 2**20), newline=None)))
     for line in lines:
         # The file may serve other programs too, so only a broken setting of ours is an error.
         if line.error and (name := re.search(_OUR_VARIABLE, line.original.string)):

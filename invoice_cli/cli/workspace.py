@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache, cached_property, partial
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from invoice_cli.cli import book_settings
@@ -78,13 +79,13 @@ class Workspace:
     def today(self) -> date:
         return book_settings.today(self.settings)
 
-    def books(self, *, spinner: bool = True) -> OpenBooks:
+    def books(self) -> OpenBooks:
         """As a model may see them, with the log laid over them. The same object for as long as its results hold."""
-        return self._for_model_and_user(spinner=spinner)[0]
+        return self._for_model_and_user()[0]
 
     def books_for_user(self, *, rows: int | None = None) -> OpenBooks:
         """With nothing withheld."""
-        books = self._for_model_and_user(spinner=True)[1]
+        books = self._for_model_and_user()[1]
         return replace(books, default_rows=rows) if rows else books
 
     def ledger(self) -> Ledger:
@@ -106,8 +107,8 @@ class Workspace:
     def _statement_files(self) -> list[Path]:
         return self._named_statements or statement_files(self.source.bank)
 
-    def _for_model_and_user(self, *, spinner: bool) -> tuple[OpenBooks, OpenBooks]:
-        written, today = self._as_written(spinner=spinner), self.today()
+    def _for_model_and_user(self) -> tuple[OpenBooks, OpenBooks]:
+        written, today = self._as_written(), self.today()
         stamp = (self._written.stamp, today, _stamp([self.log_path, *self._statement_files()]))
         return self._opened.get(stamp, partial(self._open, *written, today))
 
@@ -134,14 +135,15 @@ class Workspace:
             terminal.warn(f"{seen}. Download the latest, or someone who has paid may be chased.")
         return history
 
-    def _as_written(self, *, spinner: bool = True) -> tuple[Ledger, Letterhead]:
+    def _as_written(self) -> tuple[Ledger, Letterhead]:
         self.source = book_settings.source(self.settings)  # invoice.toml may have changed too
         stamp = self.source, self.source.stamp(), self.settings_file and file_stamp(self.settings_file)
-        return self._written.get(stamp, partial(self._load, spinner=spinner))
+        return self._written.get(stamp, self._load)
 
-    def _load(self, *, spinner: bool) -> tuple[Ledger, Letterhead]:
+    def _load(self) -> tuple[Ledger, Letterhead]:
         letterhead = read_letterhead(self.settings_file)
-        with terminal.spinner("Reading the books", shown=spinner and self.source.is_slow):
+        is_awaited = current_thread() is main_thread()  # which otherwise has a spinner of its own
+        with terminal.spinner("Reading the books", shown=is_awaited and self.source.is_slow):
             ledger = load(self.source)
         for warning in [SAMPLE_NOTICE] * self.is_sample + ledger.reading.warnings:
             terminal.warn(warning)

@@ -16,6 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from invoice_cli.ledger.records import Customer, Invoice, Ledger
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.text import fold
 
 # Between two bars stand the spellings of one form, without spaces. Acme Ltd and Acme GmbH are two companies.
@@ -225,10 +226,7 @@ class Identities:
 
     @cached_property
     def _by_parts(self) -> dict[tuple[str, ...], list[Invoice]]:
-        found = defaultdict(list)
-        for invoice in self._ledger.invoices:
-            found[number_parts(self.written_number(invoice))].append(invoice)
-        return found
+        return grouped(self._ledger.invoices, lambda invoice: number_parts(self.written_number(invoice)))
 
     @cached_property
     def _first_invoices(self) -> dict[str | None, Invoice]:
@@ -236,18 +234,12 @@ class Identities:
 
     @cached_property
     def _by_id(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for name in self._ledger.customers:
-            if (customer_id := self.customer(name).id) is not None:
-                found[plain_id(customer_id)].append(name)
-        return found
+        with_id = [name for name in self._ledger.customers if self.customer(name).id is not None]
+        return grouped(with_id, lambda name: plain_id(self.customer(name).id or ""))
 
     @cached_property
     def _by_bare_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for name in self._ledger.customers:
-            found[split_name(self.customer(name).name)[0]].append(name)
-        return found
+        return grouped(self._ledger.customers, lambda name: split_name(self.customer(name).name)[0])
 
 
 def _likeness(key: _InvoiceKey, other: _InvoiceKey, *, is_alone: bool) -> int:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from invoice_cli.ledger.history import Chased, Conflict, History, Sent
 from invoice_cli.ledger.records import Chasing, Invoice, Ledger
 from invoice_cli.ledger.steps import reminders_in_books, without_number
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry, customer_in, handles_of, invoices_in
 from invoice_cli.log.payments import KeptPayments, still_in_books
@@ -52,13 +53,7 @@ class Recall:
 
     @cached_property
     def _unpaid_of(self) -> dict[str | None, list[Invoice]]:
-        found = defaultdict(list)
-        for invoice in self._unpaid:
-            found[invoice.customer].append(invoice)
-        return found
-
-    def _current(self, invoice: Invoice) -> Invoice:
-        return self._changed.get(invoice.invoice_number, invoice)
+        return grouped(self._unpaid, lambda invoice: invoice.customer)
 
     def conflicts(self) -> list[Conflict]:
         """But those that the user has checked since."""
@@ -81,7 +76,7 @@ class Recall:
             ]
         if is_running or entry.kind == "promise":  # one that has run out is broken, if its invoices are unpaid
             for invoice in invoices:
-                self._set_status(self._current(invoice), _STATUS[entry.kind], entry)
+                self._set_status(self._changed.get(invoice.invoice_number, invoice), _STATUS[entry.kind], entry)
 
     def _set_status(self, invoice: Invoice, status: Chasing, entry: LogEntry) -> None:
         number, in_books = invoice.invoice_number, self._books.by_number[invoice.invoice_number]

@@ -16,6 +16,7 @@ class Conversation(ABC):
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.history = History()
+        self.books: object = None  # that its latest results came from
         self.effort = settings.effort_to_send
 
     @abstractmethod

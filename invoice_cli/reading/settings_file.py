@@ -12,7 +12,7 @@ from invoice_cli.errors import UsageError, did_you_mean
 from invoice_cli.reading.choices import SINGLE_OPTIONS, Choices
 from invoice_cli.reading.reading import Reading, from_entry
 from invoice_cli.reading.source import is_possible_path
-from invoice_cli.text import decode, excerpt
+from invoice_cli.text import excerpt, read_small_file
 
 VERSION = 2
 _PATHS = ("data", "bank")
@@ -32,11 +32,7 @@ class Saved(Struct, frozen=True):
 
 
 def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return decode(file.read(2**22))
-    except (OSError, ValueError) as error:
-        raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not text')}.") from None
+    return read_small_file(path, 2**22)
 
 
 def read_settings(path: Path) -> Saved:

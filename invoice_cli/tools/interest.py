@@ -111,7 +111,8 @@ def claim_on(
         setting = f'law = "{terms.law}" and reference_rates = {{ "{half_year}" = RATE }}'
         message = (
             f"This needs the {terms.reference} as {half_year} began, which this release does not have. Look it up, "
-            f"and put {setting} under [interest] in invoice.toml. The law's {terms.margin} points are added for you."
+            f"and put {setting} under [interest] in invoice.toml. "
+            f"RATE is that rate alone, in percent: the law's {terms.margin} points are added for you."
         )
         raise ToolError("rate_needed", message, law=terms.law, reference=terms.reference, half_year=half_year) from None
     return Claim(terms, currency, sorted(spells))

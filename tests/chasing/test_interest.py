@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -168,3 +169,11 @@ def test_an_invoice_credited_in_full_by_today_bears_nothing(tool, day, expected)
         "late_interest A-1 law=UK", {"A-1": record("Ash", 36500, "2026-12-02", currency="GBP", credits=credits)}
     )
     assert (result["interest"], result.get("fee")) == expected
+
+
+@pytest.mark.parametrize(("law", "rate"), [("ES", "11.00"), ("DE", "12.00")])
+def test_the_message_for_a_missing_rate_gives_settings_that_work(tool, file, law, rate):
+    question = f"late_interest 0042 law={law} --today 2027-01-02"
+    settings = re.search(r"put (law = .*) and (reference_rates = .*}) under", tool(question)["message"])
+    file("\n".join(["[interest]", *settings.groups()]).replace("RATE", "3.00"), "invoice.toml")
+    assert float(tool(question)["working"][-1]["rate"]) == float(rate)

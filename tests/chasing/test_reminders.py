@@ -179,6 +179,17 @@ def test_a_users_own_template(invoice, tool, file):
     assert ran.code == 2 and "Did you mean total?" in ran.err
 
 
+@pytest.mark.parametrize(
+    ("name", "start", "size"), [("mine.txt", "$total", 64_000), (".env", "#", 2**20), ("invoice.toml", "#", 2**22)]
+)
+def test_a_file_that_is_too_large_is_refused_and_not_cut(invoice, file, name, start, size):
+    file('[letters]\ntemplate = "mine.txt"', "invoice.toml")
+    file("$total", "mine.txt")
+    file(start + "x" * size, name)
+    ran = invoice("remind")
+    assert ran.code == 2 and f"{name} cannot be read: it is over" in ran.err
+
+
 def test_a_slip_in_the_letter_settings_is_named(invoice, file):
     file('version = 1\n[letters]\nsignatur = "x"', "invoice.toml")
     ran = invoice("remind")

@@ -94,6 +94,36 @@ def test_the_books_own_reminders_count(office, is_copied_back):
     assert office.on("01-19").chase("next_step reminders_sent") == ["final 2"]
 
 
+def test_a_reminder_before_the_due_date_does_not_harden_the_first_letter(office):
+    office.books(ALDER + ",2026-11-20,1", header=HEADER + ",Last Reminder,Reminder Level")
+    assert office.chase("next_step reminders_sent") == ["friendly 0"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("Alder --hold --disputed", "only one of"),
+        ("Alder x --until 2027-02-01", "goes with --hold"),
+        ("Alder --hold --until 2026-02-01", "has passed"),
+        ("Alder --promised 2026-01-15", "Check the year"),
+        ("P-1 --disputed", "Nothing is unpaid"),
+        ("Alder " + "x" * 4001, "4,000 characters"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_slip_in_a_note_records_nothing(office, words, cause):
+    office.books(ALDER, row("P-1", "Pine", "5.00", paid="5.00"))
+    ran = office.tries("note", *words.split())
+    assert ran.code == 2 and cause in ran.err and office.kinds() == []
+
+
+@pytest.mark.parametrize("command", ["reminder", "log"])
+def test_words_that_could_be_an_invoice_or_a_customer_are_not_guessed(office, command):
+    office.books(row("INV-0054", "Alder", "10.00"), row("INV-0055", "Studio 54", "10.00"))
+    ran = office.tries(command, "54")
+    assert ran.code == 7 and "INV-0054 or Studio 54" in ran.err
+
+
 def test_nothing_goes_out_under_the_minimum(office):
     with Path("invoice.toml").open("a") as settings:
         settings.write("[letters]\nminimum = 800\n")

@@ -10,14 +10,13 @@ from invoice_cli import loop, prompt
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.meanwhile import prepare_meanwhile
 from invoice_cli.cli.model_settings import model_options, model_settings
-from invoice_cli.cli.options import AsJson, Quiet, new_app, with_options
+from invoice_cli.cli.options import AsJson, Quiet, command
 from invoice_cli.cli.questions import (
     IsPrivate,
     NoCheck,
     Words,
     close,
     mode_of,
-    new_outcome,
     read_question,
     reads_books_first,
     report,
@@ -29,23 +28,20 @@ from invoice_cli.prompt import Mode
 from invoice_cli.providers.start import start_conversation
 from invoice_cli.render.trace import Trace
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options, model_options))
+@command(book_options, model_options)
 def ask(
     context: typer.Context,
     question: Words = None,
     batch: Annotated[
         str | None, typer.Option(metavar="FILE", help="One question a line (`-` for stdin); JSON Lines out.")
     ] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=64, help="Questions of a batch to ask at once.")] = 4,
+    jobs: Annotated[int | None, typer.Option(min=1, max=64, help="Questions to ask at once. Default: 4.")] = None,
     as_json: AsJson = False,
     quiet: Quiet = False,
     private: IsPrivate = False,
     no_check: NoCheck = False,
 ) -> int:
-    """Ask a model a question about your invoices."""
     mode = mode_of(private=private, no_check=no_check)
     if batch is None:
         return _ask_one(question or [], context.obj, mode, Trace(quiet=quiet), as_json=as_json)
@@ -53,7 +49,7 @@ def ask(
         raise UsageError("Give a question or --batch, not both.")
     from invoice_cli.cli.batch import ask_batch
 
-    return ask_batch(batch, jobs, context.obj, mode, quiet=quiet)
+    return ask_batch(Workspace(context.obj), mode, batch, jobs or 4, quiet=quiet)
 
 
 def _ask_one(words: list[str], flags: Mapping[str, Any], mode: Mode, trace: Trace, *, as_json: bool) -> int:
@@ -64,7 +60,7 @@ def _ask_one(words: list[str], flags: Mapping[str, Any], mode: Mode, trace: Trac
             outcome.question = read_question(words)
             prompt.clean_question(outcome.question)  # refused before anything slow is loaded
             model = model_settings(workspace.settings)
-            outcome = new_outcome(outcome.question, workspace, model)
+            outcome.provider, outcome.model, outcome.data = model.provider, model.model, workspace.data_name
             books = workspace.books() if reads_books_first(workspace, outcome.question, mode) else None
             with trace.waiting(f"Asking {model.model}"):
                 conversation = start_conversation(model)

@@ -6,24 +6,20 @@ from contextlib import suppress
 
 import typer
 
-from invoice_cli import limits, loop, prompt
+from invoice_cli import limits
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.model_settings import model_options, model_settings
-from invoice_cli.cli.options import AsJson, Quiet, new_app, with_options
-from invoice_cli.cli.questions import IsPrivate, NoCheck, close, mode_of, new_outcome, report
-from invoice_cli.cli.workspace import Workspace, collect_garbage_from_now_on
-from invoice_cli.errors import AccountError, DataError, Interrupted, UsageError
-from invoice_cli.outcome import Outcome
-from invoice_cli.prompt import Mode
+from invoice_cli.cli.model_settings import model_options
+from invoice_cli.cli.options import AsJson, Quiet, command
+from invoice_cli.cli.questions import Asker, IsPrivate, NoCheck, close, mode_of, report
+from invoice_cli.cli.workspace import Workspace
+from invoice_cli.errors import AccountError, Interrupted, UsageError
 from invoice_cli.providers.start import start_conversation
 from invoice_cli.render import terminal
 from invoice_cli.render.trace import Trace
 from invoice_cli.text import decode
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options, model_options))
+@command(book_options, model_options)
 def chat(
     context: typer.Context,
     as_json: AsJson = False,
@@ -31,15 +27,14 @@ def chat(
     private: IsPrivate = False,
     no_check: NoCheck = False,
 ) -> int:
-    """Ask questions that follow on from each other."""
     trace, is_typed, exit_code = Trace(quiet=quiet), sys.stdin.isatty(), 0
-    talk = _Talk(Workspace(context.obj), mode_of(private=private, no_check=no_check), trace)
-    collect_garbage_from_now_on()
+    asker = Asker(Workspace(context.obj), mode_of(private=private, no_check=no_check))
+    conversation = start_conversation(asker.model)
     try:
         for question in filter(None, map(str.strip, _typed_lines() if is_typed else _piped_lines())):
             if question.lower() in ("exit", "quit"):
                 break
-            outcome = talk.ask(question)
+            outcome = asker.ask(conversation, question, trace)
             is_read = report(outcome, trace, as_json=as_json)
             if isinstance(outcome.failure, Interrupted) and not is_typed:
                 raise KeyboardInterrupt
@@ -51,33 +46,8 @@ def chat(
     except KeyboardInterrupt:
         exit_code = Interrupted.exit_code
     finally:
-        close(talk.conversation, hurried=exit_code == Interrupted.exit_code)
+        close(conversation, hurried=exit_code == Interrupted.exit_code)
     return exit_code
-
-
-class _Talk:
-    """What one question leaves for the next."""
-
-    def __init__(self, workspace: Workspace, mode: Mode, trace: Trace) -> None:
-        self._workspace, self._mode, self._trace = workspace, mode, trace
-        self._model = model_settings(workspace.settings)
-        self._books = workspace.books()  # as the model last knew them
-        self.conversation = start_conversation(self._model)
-
-    def ask(self, text: str) -> Outcome:
-        outcome = new_outcome(text, self._workspace, self._model)
-        try:
-            books = self._workspace.books()
-        except (DataError, UsageError) as error:
-            outcome.failure = error
-            return outcome
-        question = loop.Question(outcome, self._mode, books.today, lambda: books, self._trace)
-        if books is not self._books and self._mode is not Mode.PRIVATE:
-            question.notice = prompt.BOOKS_CHANGED
-        loop.ask(self.conversation, question)
-        if not outcome.failure:
-            self._books = books
-        return outcome
 
 
 def _typed_lines() -> Iterator[str]:

@@ -5,7 +5,7 @@ import typer
 from invoice_cli import prompt
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.model_settings import chosen_provider, model_options
-from invoice_cli.cli.options import AsJson, Quiet, new_app, with_options
+from invoice_cli.cli.options import AsJson, Quiet, command
 from invoice_cli.cli.questions import IsPrivate, NoCheck, Words, mode_of, read_question, reads_books_first
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import DataError
@@ -19,10 +19,8 @@ from invoice_cli.tools.results import Json
 
 _SAMPLE_INVOICE = "FAC-2026-0042"
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options, model_options))
+@command(book_options, model_options)
 def dry_run(
     context: typer.Context,
     words: Words = None,
@@ -31,7 +29,6 @@ def dry_run(
     private: IsPrivate = False,
     no_check: NoCheck = False,
 ) -> int:
-    """Try the tools, or see what a question would send."""
     workspace, trace = Workspace(context.obj), Trace(quiet=quiet)
     if not words:
         books = workspace.books()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import AlwaysQuiet, AsJson, new_app, with_options
+from invoice_cli.cli.options import AsJson, command
 from invoice_cli.cli.targets import target_named
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import counted
@@ -17,15 +17,13 @@ from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.results import ToolError
 
 _SCREEN_ROWS = 100
-app = new_app()
 
 
-@app.command(cls=with_options(book_options))
+@command(book_options)
 def log(
     context: typer.Context,
     who: Annotated[list[str] | None, typer.Argument(metavar="[WHO]", help="An invoice or a customer.")] = None,
     as_json: AsJson = False,
-    quiet: AlwaysQuiet = False,
 ) -> None:
     """Show the drafts waiting, the letters sent, the notes and the decisions on deposits, oldest first."""
     workspace = Workspace(context.obj)

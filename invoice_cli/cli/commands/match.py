@@ -7,7 +7,7 @@ import typer
 from invoice_cli.cli.bank import bank_options
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.deciding import ask_about_each, decide_as_told, keep_the_sure
-from invoice_cli.cli.options import AlwaysQuiet, AsCsv, AsJson, new_app, with_options
+from invoice_cli.cli.options import AsCsv, AsJson, command
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError, counted
 from invoice_cli.render import matches as render
@@ -15,10 +15,9 @@ from invoice_cli.render import terminal
 from invoice_cli.render.entries import show_entries
 
 Ids = list[str] | None
-app = new_app()
 
 
-@app.command(cls=with_options(book_options, bank_options))
+@command(book_options, bank_options)
 def match(
     context: typer.Context,
     statements: Annotated[
@@ -32,7 +31,6 @@ def match(
     checked: Annotated[Ids, typer.Option(metavar="ID", help="It is right as kept, though `chase` queries it.")] = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
-    quiet: AlwaysQuiet = False,
 ) -> None:
     """Say which invoices the bank's deposits pay. It asks no model and never changes the books.
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import AlwaysQuiet, new_app, with_options
+from invoice_cli.cli.options import command
 from invoice_cli.cli.targets import target_named
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError, listed
@@ -19,10 +19,9 @@ from invoice_cli.text import excerpt
 
 _FURTHEST_PROMISE = timedelta(366)
 _NOTE_CHARS = 4_000
-app = new_app()
 
 
-@app.command(cls=with_options(book_options))
+@command(book_options)
 def note(
     context: typer.Context,
     who: Annotated[str, typer.Argument(metavar="WHO", help="An invoice or a customer.")],
@@ -35,7 +34,6 @@ def note(
     boilerplate: Annotated[
         bool, typer.Option("--boilerplate", help="This invoice's note in the books stops no letter, on any invoice.")
     ] = False,
-    quiet: AlwaysQuiet = False,
 ) -> None:
     """Record a note, a promise, a dispute or a hold, on an invoice or a customer. The books are not changed."""
     text = " ".join(words or ()).strip().encode(errors="replace").decode()

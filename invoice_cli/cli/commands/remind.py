@@ -13,7 +13,7 @@ from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.drafts.drafting import Drafting
 from invoice_cli.cli.drafts.in_folder import FolderDrafting
-from invoice_cli.cli.options import AlwaysQuiet, Force, new_app, with_options
+from invoice_cli.cli.options import Force, command
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError, counted
 from invoice_cli.language import Code
@@ -28,10 +28,8 @@ from invoice_cli.tools.chase import accounts_by_customer
 from invoice_cli.tools.lookup import customer_named
 from invoice_cli.tools.reminder import Reminder, letters_due
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options, bank_options))
+@command(book_options, bank_options)
 def remind(
     context: typer.Context,
     customer: Annotated[
@@ -45,7 +43,6 @@ def remind(
     mailbox: Annotated[bool, typer.Option("--mailbox", help="Put them in your account's Drafts folder.")] = False,
     bank: BankOption = None,
     force: Force = False,
-    quiet: AlwaysQuiet = False,
 ) -> int:
     """Write a draft for each customer who is due a reminder, and remove those no longer due. Nothing is sent."""
     typed, folder = " ".join(customer or ()), Path(os.path.expanduser(out))  # noqa: PTH111

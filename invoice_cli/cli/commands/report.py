@@ -8,7 +8,7 @@ import typer
 
 from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import AlwaysQuiet, Force, new_app, with_options
+from invoice_cli.cli.options import Force, command
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError
 from invoice_cli.render import html, terminal
@@ -16,10 +16,8 @@ from invoice_cli.render.files import FileStems, write_files
 from invoice_cli.tools.lookup import customer_named
 from invoice_cli.tools.reports import customer_statement, month_end
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options, bank_options))
+@command(book_options, bank_options)
 def report(
     context: typer.Context,
     customer: Annotated[list[str] | None, typer.Argument(metavar="[CUSTOMER]", help="For their statement.")] = None,
@@ -30,7 +28,6 @@ def report(
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Where a statement starts.")] = None,
     bank: BankOption = None,
     force: Force = False,
-    quiet: AlwaysQuiet = False,
 ) -> int:
     """Write the month-end report, or a customer's statement, as one HTML file."""
     name = " ".join(customer or ())

@@ -7,7 +7,7 @@ import typer
 from invoice_cli.cli.arguments import parse_words
 from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import AlwaysQuiet, AsCsv, AsJson, new_app, with_options
+from invoice_cli.cli.options import AsCsv, AsJson, command
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError
 from invoice_cli.render import terminal
@@ -17,10 +17,9 @@ from invoice_cli.tools.results import ToolError, set_fields
 
 _SCREEN_ROWS = 100
 _HEED_THE_BANK = ("chase", "reminder")
-app = new_app()
 
 
-@app.command(cls=with_options(book_options, bank_options))
+@command(book_options, bank_options)
 def run(
     context: typer.Context,
     tool: Annotated[str, typer.Argument(metavar="TOOL", autocompletion=lambda: list(TOOLS), help="See `tools`.")],
@@ -28,7 +27,6 @@ def run(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
     excel: Annotated[bool, typer.Option("--excel", help="As --csv, marked so that Excel shows its accents.")] = False,
-    quiet: AlwaysQuiet = False,
     bank: BankOption = None,
 ) -> int:
     """Run one tool, with no model or key."""

@@ -8,7 +8,7 @@ import typer
 
 from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
-from invoice_cli.cli.options import AlwaysQuiet, new_app, with_options
+from invoice_cli.cli.options import command
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import Failure, UsageError, counted, listed
 from invoice_cli.ledger.chasing import Account
@@ -22,17 +22,14 @@ from invoice_cli.tools.chase import accounts_by_customer, accounts_in
 from invoice_cli.tools.filters import Filters, select
 from invoice_cli.tools.lookup import customer_named
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options, bank_options))
+@command(book_options, bank_options)
 def sent(
     context: typer.Context,
     customers: Annotated[
         list[str] | None, typer.Argument(metavar="[CUSTOMER]...", help="Default: every draft that is not out of date.")
     ] = None,
     bank: BankOption = None,
-    quiet: AlwaysQuiet = False,
 ) -> None:
     """Record the waiting drafts as sent today. A named customer with no draft was reminded some other way."""
     if customers and not all(map(str.strip, customers)):  # an unset shell variable must not stand for everyone

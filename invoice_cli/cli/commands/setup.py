@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from invoice_cli.cli import book_settings
 from invoice_cli.cli.bank import bank_options, chosen_columns
 from invoice_cli.cli.model_settings import has_a_model_key, model_options
-from invoice_cli.cli.options import new_app, with_options
+from invoice_cli.cli.options import command
 from invoice_cli.cli.settings import Settings
 from invoice_cli.cli.setup import dialogue
 from invoice_cli.cli.setup.sitting import Sitting, is_bank_format
@@ -23,10 +23,8 @@ from invoice_cli.render import terminal
 from invoice_cli.render.reading import show_tables, show_totals, show_wrapped
 from invoice_cli.text import excerpt
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_settings.book_options, bank_options, model_options))
+@command(book_settings.book_options, bank_options, model_options)
 def setup(
     context: typer.Context,
     paths: Annotated[list[str] | None, typer.Argument(metavar="PATH...", help="Your books: files or folders.")] = None,

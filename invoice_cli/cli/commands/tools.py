@@ -8,7 +8,7 @@ import typer
 
 from invoice_cli import prompt
 from invoice_cli.cli.model_settings import ProviderName, chosen_provider
-from invoice_cli.cli.options import AsJson, new_app, with_options
+from invoice_cli.cli.options import AsJson, command
 from invoice_cli.cli.settings import Settings
 from invoice_cli.errors import UsageError
 from invoice_cli.ledger.periods import SPELLINGS
@@ -21,10 +21,8 @@ from invoice_cli.tools.schema import declaration
 
 _WIDTH, _INDENT = 80, 24
 
-app = new_app()
 
-
-@app.command(cls=with_options())
+@command()
 def tools(
     name: Annotated[str | None, typer.Argument(metavar="NAME", autocompletion=lambda: list(TOOLS))] = None,
     as_json: AsJson = False,

@@ -6,23 +6,20 @@ import typer
 
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.drafts.files import DraftFiles
-from invoice_cli.cli.options import AlwaysQuiet, new_app, with_options
+from invoice_cli.cli.options import command
 from invoice_cli.cli.workspace import Workspace
 from invoice_cli.errors import UsageError, counted
 from invoice_cli.log.letters import IN_MAILBOX
 from invoice_cli.render import terminal
 from invoice_cli.render.entries import show_entries
 
-app = new_app()
 
-
-@app.command(cls=with_options(book_options))
+@command(book_options)
 def undo(
     context: typer.Context,
     entry_id: Annotated[
         int | None, typer.Argument(metavar="[ID]", min=0, max=2**62, help="From `invoice log`.")
     ] = None,
-    quiet: AlwaysQuiet = False,
 ) -> None:
     """Take back one entry of the log, or else all that the last command recorded."""
     workspace = Workspace(context.obj)

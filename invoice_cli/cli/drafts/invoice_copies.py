@@ -10,6 +10,7 @@ from pathlib import Path
 from invoice_cli.errors import UsageError
 from invoice_cli.ledger.identity import LEGAL_FORMS, NUMBER_PART
 from invoice_cli.ledger.records import Invoice, Ledger
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.notation import month_named
 from invoice_cli.text import fold
 
@@ -28,9 +29,7 @@ def _parts(text: str) -> _Words:
 class InvoiceCopies:
     def __init__(self, folder: Path, ledger: Ledger, sender: str) -> None:
         self._folder, self._sender, self._number_of = folder, sender, ledger.identities.written_number
-        self._numbered: dict[_Words, list[Invoice]] = defaultdict(list)
-        for invoice in ledger.invoices:
-            self._numbered[_parts(self._number_of(invoice))].append(invoice)
+        self._numbered = grouped(ledger.invoices, lambda invoice: _parts(self._number_of(invoice)))
         self._files: dict[str, list[Path]] = defaultdict(list)
         self._passed_over: dict[str, list[str]] = defaultdict(list)
         for path in sorted(_pdfs_in(folder)):
