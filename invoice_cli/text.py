@@ -43,7 +43,7 @@ def read_small_file(path: Path | None, most_bytes: int, advice: str = "") -> str
             raw = file.read(most_bytes + 1)
         if len(raw) <= most_bytes:
             return decode(raw)
-        problem = f"it is over {most_bytes:,} bytes"
+        problem = f"it is over {most_bytes >> 20} MB" if most_bytes >> 20 else f"it is over {most_bytes // 1000} KB"
     except (OSError, ValueError) as error:
         problem = getattr(error, "strerror", "it is not text")
     raise UsageError(f"{path or 'Stdin'} cannot be read: {problem}.", advice)

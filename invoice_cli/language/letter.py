@@ -13,7 +13,7 @@ from invoice_cli.layout import one_line
 from invoice_cli.ledger.chasing import Account, Debt
 from invoice_cli.ledger.history import Tone
 from invoice_cli.ledger.interest import Claim
-from invoice_cli.ledger.money import Money
+from invoice_cli.ledger.money import Money, minor_digits
 from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.records import Invoice
 
@@ -54,7 +54,7 @@ class Letter:
         return " + ".join(self.money(one.units + claimed.get(one.currency, 0), one.currency) for one in amounts)
 
     def money(self, units: int, currency: str | None) -> str:
-        return in_a_letter(self.language, Money(units, currency))
+        return _money_writer(self.language, currency, units < 0)(units)
 
     def say(self, name: str, **values: str) -> str:
         count = len(self.account.to_chase)
@@ -62,24 +62,26 @@ class Letter:
 
 
 def in_a_letter(language: "Language", money: Money) -> str:
-    return _money_writer(language, money.currency, money.units < 0)(money)
+    return _money_writer(language, money.currency, money.units < 0)(money.units)
 
 
 @cache
-def _money_writer(language: "Language", currency: str | None, is_negative: bool) -> Callable[[Money], str]:
+def _money_writer(language: "Language", currency: str | None, is_negative: bool) -> Callable[[int], str]:
     """Babel is too slow to ask for each amount. It gives a bare sign only where readers would know the currency."""
     if not currency or not _is_code(currency):
-        return language.amount
+        return lambda units: language.amount(Money(units, currency))
     from babel import numbers
 
     locale = language.phrase("letter.locale")
     before, after = re.split(r"1[.,]?0*", numbers.format_currency(-1 if is_negative else 1, currency, locale=locale))
     before += "\u00a0" if before[-1:].isalpha() else ""
     group, decimal = numbers.get_group_symbol(locale), numbers.get_decimal_symbol(locale)
+    digits = minor_digits(currency)
 
-    def write(money: Money) -> str:
-        whole, point, fraction = money.grouped().lstrip("-").partition(".")
-        return f"{before}{whole.replace(',', group)}{point and decimal}{fraction}{after}"
+    def write(units: int) -> str:
+        whole, fraction = divmod(abs(units), 10**digits)
+        grouped = f"{whole:,}".replace(",", group)
+        return f"{before}{grouped}{decimal}{str(fraction).zfill(digits)}{after}" if digits else before + grouped + after
 
     return write
 
@@ -153,21 +155,21 @@ def _postal(address: str) -> str:
 
 def _lines(letter: Letter, debt: Debt) -> Iterator[str]:
     """A run may list 100,000 invoices, so the phrases are looked up once."""
-    language, currency = letter.language, debt.currency
+    language = letter.language
     item, part_of = language.phrase("letter.item"), language.phrase("letter.part_of")
-    money = _money_writer(language, currency, False)
+    money = _money_writer(language, debt.currency, False)
     for position in debt.overdue:
         invoice, overdue = position.invoice, position.overdue
         facts = [
             letter.number_of(invoice) or letter.say("unnumbered"),
             _fact(language, "dated", invoice.issue_date),
-            _fact(language, "order", invoice.order_number),
-            _fact(language, "reference", invoice.payment_reference),
+            invoice.order_number and _fact(language, "order", invoice.order_number),
+            invoice.payment_reference and _fact(language, "reference", invoice.payment_reference),
             _fact(language, "due", position.due_date),
         ]
-        line = item.format(what=one_line(", ".join(filter(None, facts))), amount=money(Money(overdue, currency)))
+        line = item.format(what=one_line(", ".join(filter(None, facts))), amount=money(overdue))
         if overdue != invoice.total_cents:
-            line += " " + part_of.format(total=money(Money(invoice.total_cents, currency)))
+            line += " " + part_of.format(total=money(invoice.total_cents))
         yield line
     for position in debt.credit_notes:
         what = letter.say("credit", number=one_line(letter.number_of(position.invoice))).strip()

@@ -169,15 +169,13 @@ class Log:
             f"{shown} AND command = (SELECT command FROM entries WHERE {shown} ORDER BY id DESC LIMIT 1)"
         )
 
-    def undo(self, entries: Iterable[LogEntry]) -> None:
+    def undo(self, entries: list[LogEntry]) -> None:
         """What they sent or lifted stands again. A draft that was replaced does not: its file is gone."""
         assert self._writer
-        for entry in entries:
-            self._writer.execute("UPDATE entries SET undone = 1 WHERE id = ?", (entry.id,))
-            if entry.kind != "draft":
-                self._writer.execute(
-                    "UPDATE entries SET ended_by = NULL, ended_on = NULL WHERE ended_by = ?", (entry.id,)
-                )
+        among = "IN (SELECT value FROM json_each(:ids))"
+        self._rows(f"UPDATE entries SET undone = 1 WHERE id {among}", ids=_json([entry.id for entry in entries]))
+        enders = _json([entry.id for entry in entries if entry.kind != "draft"])
+        self._rows(f"UPDATE entries SET ended_by = NULL, ended_on = NULL WHERE ended_by {among}", ids=enders)
 
     def _entries(self, condition: str, **values: object) -> list[LogEntry]:
         return self._entries_even_undone(f"NOT undone AND {condition}", **values)
