@@ -68,7 +68,8 @@ def tell_what_is_out_of_date(drafts: Drafts, *, is_mailbox: bool) -> None:
         terminal.warn(f"No file for {names}: a draft in your mailbox may have been sent, or be out of date. {advice}")
     if names := _customers(drafts.that_are("missing")):
         cause = f"No new draft for {names}: theirs has left Drafts, and may have been sent or saved in other words."
-        terminal.warn(f"{cause} If you sent it, run `invoice sent NAME --today DAY`. If not, add --force.")
+        advice = "If you sent it, run `invoice sent NAME --today DAY`. If not, `invoice remind NAME --mailbox --force`."
+        terminal.warn(f"{cause} {advice}")
     for day, unsent in sorted(grouped(drafts.that_are("perhaps_sent"), lambda draft: draft.date).items()):
         cause = f"Withdrawn, and never recorded as sent: what was drafted on {day} for {_customers(unsent)}."
         terminal.warn(f"{cause} If you did send it, run `invoice sent NAME --today {day}`, then `invoice remind`.")

@@ -288,7 +288,7 @@ def test_mail_that_may_be_the_letter_is_a_question(account, remind, logged, invo
         assert logged("sent") == [] and account.subjects() == ["Payment reminder: invoice B-1"]
     if was_the_letter:
         invoice("sent", "Alder", "--today", "2027-01-01")
-    remind("2027-01-20", *([] if was_the_letter else ["--force"]))
+    remind("2027-01-20", *([] if was_the_letter else ["Alder", "--force"]))
     assert f"Payment {'overdue' if was_the_letter else 'reminder'}: invoice A-1" in account.subjects()
 
 

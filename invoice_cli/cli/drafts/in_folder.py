@@ -18,7 +18,7 @@ from invoice_cli.tools.books import OpenBooks
 class FolderDrafting(Drafting):
     def __init__(self, books: OpenBooks, log: Log, folder: Path, *, force: bool) -> None:
         super().__init__(books, log, force=force)
-        self._folder, self._prefix, self._stems = folder, self._files.prefix_of(folder), FileStems(books.ledger)
+        self._folder, self._prefix = folder, self._files.prefix_of(folder)
 
     def _is_here(self, draft: LogEntry) -> bool:
         return draft.place == self._prefix + draft.place.rpartition("/")[2] != IN_MAILBOX
@@ -42,7 +42,8 @@ class FolderDrafting(Drafting):
         return not self._force and self._files.is_someone_elses(place)
 
     def _remove_and_add(self, letters: list[Letter]) -> None:
-        names = [self._name_for(letter.account.customer or "") for letter in letters]
+        stems = FileStems(self._books.ledger)
+        names = [self._name_for(stems.of(letter.account.customer or "")) for letter in letters]
         if taken := [name for name in names if self._is_taken(self._prefix + name)]:
             cause = f"{self._folder} already holds {listed(taken)}, which may be yours. Nothing was written."
             raise UsageError(cause, "Choose another --out, or replace them with --force.")
@@ -58,9 +59,8 @@ class FolderDrafting(Drafting):
         remove_unfinished(self._folder)
         self._files.remove_unwanted(self._drafts, [self._prefix + path.name for path in self._folder.glob("*.eml")])
 
-    def _name_for(self, customer: str) -> str:
+    def _name_for(self, stem: str) -> str:
         """An earlier letter that the user edited keeps its file."""
-        stem = self._stems.of(customer)
         for number in count(1):
             name = f"{stem}.eml" if number == 1 else f"{stem}.{number}.eml"
             if not self._is_taken(self._prefix + name) or not self._log.ever_drafted(self._prefix + name):

@@ -101,7 +101,7 @@ class MailboxDrafting(Drafting):
             return super()._judge(draft, account, letter)
         # Only the user knows whether other mail to them was the letter. To put it back might send it twice.
         may_have_gone = not self._mailbox.sent_folders or any(_may_be(one, draft) for one in self._other_mail)
-        return "missing" if may_have_gone and account.owing and not (letter and self._force) else "perhaps_sent"
+        return "missing" if may_have_gone and account.late and not (letter and self._force) else "perhaps_sent"
 
     def _reads_as(self, draft: LogEntry, message: bytes) -> bool:
         """By its header alone, which spares a download. If the user has edited it since, it stays anyway."""
