@@ -38,9 +38,10 @@ class Adapter(Conversation):
         content = _finished_content(response)
         parts = content.parts or []
         text = "".join(part.text for part in parts if part.text and not part.thought)
+        calls = [part.function_call for part in parts if part.function_call]
         return Reply(
             text=text.strip(),
-            calls=[_call(part.function_call) for part in parts if part.function_call],
+            calls=[ToolCall(call.id, call.name or "", call.args or {}) for call in calls],
             model=response.model_version,
             original=content,
             prompt_tokens=counts.prompt_token_count or 0,
@@ -59,10 +60,6 @@ def _finished_content(response: types.GenerateContentResponse) -> types.Content:
     if candidate.finish_reason != types.FinishReason.STOP:
         raise NoAnswer(candidate.finish_reason.value, candidate.finish_message)
     return candidate.content or types.Content()
-
-
-def _call(call: types.FunctionCall) -> ToolCall:
-    return ToolCall(call.id, call.name or "", call.args or {})
 
 
 def _contents(history: History, message: Message) -> list[types.Content]:

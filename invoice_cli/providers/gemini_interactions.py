@@ -1,6 +1,5 @@
 """Gemini's Interactions API, chained by id. Google stores a chain, so it is deleted once it is not needed."""
 
-from collections.abc import Callable, Set
 from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any
@@ -22,40 +21,12 @@ from invoice_cli.tools.results import Json
 _REPLY_WAS_LOST = (httpx2.ReadTimeout, httpx2.ReadError, httpx2.RemoteProtocolError)
 
 
-class StoredInteractions:
-    def __init__(self, delete: Callable[[str], object]) -> None:
-        self._delete = delete
-        self._ids: set[str] = set()
-        self._deletions: dict[str, Future[None]] = {}  # by id
-
-    def add(self, interaction_id: str) -> None:
-        self._ids.add(interaction_id)
-
-    def start_deleting(self, *, keep: Set[str]) -> None:
-        for interaction_id in self._ids.difference(keep, self._deletions):
-            self._deletions[interaction_id] = in_background(partial(self._remove, interaction_id))
-
-    def delete_all(self, patience: float) -> list[str]:
-        """Returns the ids that are left. One whose earlier deletion failed is tried again."""
-        self._deletions = {name: deletion for name, deletion in self._deletions.copy().items() if not deletion.done()}
-        self.start_deleting(keep=set())
-        wait(list(self._deletions.values()), patience)
-        return sorted(self._ids)
-
-    def _remove(self, interaction_id: str) -> None:
-        try:
-            self._delete(interaction_id)
-        except Exception as error:
-            if getattr(error, "status_code", None) != 404:
-                raise
-        self._ids.discard(interaction_id)
-
-
 class Adapter(Conversation):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
         self._interactions = google_client(settings).interactions
-        self._stored = StoredInteractions(self._interactions.delete)
+        self._stored: set[str] = set()  # ids
+        self._deletions: dict[str, Future[None]] = {}  # by id
         self._unanswered = 0
 
     def request(self, brief: Brief, message: Message, usage: Usage) -> Reply:
@@ -75,13 +46,29 @@ class Adapter(Conversation):
 
     def forget_old_questions(self) -> None:
         # What is forgotten now is deleted next time, since a failed question brings it back.
-        self._stored.start_deleting(keep={reply.original for reply in self.history.replies})
+        self._start_deleting(keep={reply.original for reply in self.history.replies})
         super().forget_old_questions()
 
     def close(self, patience: float) -> str | None:
-        if left := self._stored.delete_all(patience):
+        """A deletion that failed earlier is tried again."""
+        self._deletions = {name: deletion for name, deletion in self._deletions.copy().items() if not deletion.done()}
+        self._start_deleting(keep=set())
+        wait(list(self._deletions.values()), patience)
+        if left := sorted(self._stored):
             return f"Could not delete these interactions, so Google still stores them: {', '.join(left)}."
         return "Google may still store a request that got no reply." if self._unanswered else None
+
+    def _start_deleting(self, *, keep: set[str]) -> None:
+        for interaction_id in self._stored.difference(keep, self._deletions):
+            self._deletions[interaction_id] = in_background(partial(self._delete, interaction_id))
+
+    def _delete(self, interaction_id: str) -> None:
+        try:
+            self._interactions.delete(interaction_id)
+        except Exception as error:
+            if getattr(error, "status_code", None) != 404:
+                raise
+        self._stored.discard(interaction_id)
 
     def _create(self, body: Json) -> Any:
         self._unanswered += 1

@@ -9,11 +9,11 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 
 from invoice_cli.ledger.chasing import Account, Debt, Hold, NextStep, Why
-from invoice_cli.ledger.habits import Habits, habits_of
 from invoice_cli.ledger.history import Conflict, Trouble
 from invoice_cli.ledger.money import Money, known, ratio
-from invoice_cli.ledger.position import Position
+from invoice_cli.ledger.position import NOT_INVOICED, Position
 from invoice_cli.ledger.steps import Steps
+from invoice_cli.ledger.totals import Totals, add_up_by
 from invoice_cli.tools.base import Arguments, Limit, Text, tool
 from invoice_cli.tools.books import OpenBooks
 from invoice_cli.tools.filters import Filters, select
@@ -169,7 +169,7 @@ def chase_list(chosen: Selection, most: int | None, most_invoices: int | None, a
     owing = [(account, debt) for account, debt in found if account.needs_attention(debt) and _is_about(account, about)]
     held = [hold for account, debt in found for hold in debt.held if _is_held_about(account, hold, about)]
     held.sort(key=_held_order)
-    habits = habits_of((account.customer for account, _ in owing[:most]), chosen.positions)
+    habits = _habits({account.customer for account, _ in owing[:most]}, chosen.positions)
     return ChaseList(
         **chosen.context(),
         about=about or UNSET,
@@ -265,7 +265,18 @@ def _totals(books: OpenBooks, owing: list[Debt]) -> list[ChaseTotals]:
     return [ChaseTotals(currency=c, to_chase=Money(sums[c], c)) for c in books.ledger.currencies if c in sums]
 
 
-def _debtor(books: OpenBooks, account: Account, debt: Debt, habits: Habits, most_invoices: int | None) -> Debtor:
+def _habits(customers: set[str | None], standing: list[Position]) -> dict[str | None, Totals]:
+    """How each has paid. The sums mix currencies, so only their days and counts mean anything."""
+    paid = [one for one in standing if one.invoice.customer in customers and one.paid and one.state not in NOT_INVOICED]
+    habits = {customer: Totals() for customer in customers}
+    habits |= add_up_by((position.invoice.customer for position in paid), paid)
+    for position in paid:
+        if position.last_payment is None:  # it may be the latest
+            habits[position.invoice.customer].last_payment = None
+    return habits
+
+
+def _debtor(books: OpenBooks, account: Account, debt: Debt, habits: Totals, most_invoices: int | None) -> Debtor:
     currency, contact, step = debt.currency, books.ledger.contact_of(account.customer), account.step
     invoices = [late_invoice(position) for position in debt.overdue[:most_invoices]]
     for row in invoices:
@@ -279,8 +290,8 @@ def _debtor(books: OpenBooks, account: Account, debt: Debt, habits: Habits, most
         overpaid=Money(debt.overpaid, currency),
         days_overdue=debt.days_overdue,
         invoice_count=len(debt.overdue),
-        average_days_late=ratio(habits.days_late, habits.settled_count, 1),
-        last_payment_date=None if habits.has_undated_payment else habits.last_payment,
+        average_days_late=ratio(habits.days_late, habits.settled_with_due_count, 1),
+        last_payment_date=habits.last_payment,
         person=private(contact.person),
         email=private(contact.email),
         phone=private(contact.phone),
