@@ -1,6 +1,5 @@
 """Text handling shared by every layer: decoding, comparing, and making it harmless."""
 
-import codecs
 import json
 import re
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from invoice_cli.errors import UsageError
 
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 # Controls other than tab and newline, direction marks, line separators and lone surrogates.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _SAFE_ASCII = b"\t\n" + bytes(range(32, 127))
@@ -19,12 +19,15 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     """Raises ValueError for bytes that are not in `encoding` or, with none, in UTF-8, UTF-16 or Windows-1252."""
     if encoding:
         return raw.decode(encoding).removeprefix("\ufeff")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
+    from charset_normalizer import from_bytes
+
+    # With one character to judge the language by, valid UTF-8 is never taken for something else.
+    match = from_bytes(
+        raw, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise ValueError("unknown encoding")
+    return str(match)
 
 
 def text_encoding(name: str) -> str:

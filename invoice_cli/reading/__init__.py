@@ -1,8 +1,8 @@
 """The books, read into a ledger. Nothing here ever opens them for writing.
 
 `formats` makes tables. Each has a `Reading`, either saved or from `propose`, which picks its columns. `extract` follows
-it, `checks` holds the books to what they say twice, and `reconcile` makes one ledger. questions.toml words every doubt
-but those of a damaged CSV, which are in formats/delimited.py.
+it, `checks` holds the books to what they say twice, and `reconcile` makes one ledger. questions.toml words every doubt,
+under the name of the file that raises it.
 """
 
 from datetime import date

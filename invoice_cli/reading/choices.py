@@ -26,6 +26,7 @@ ANSWERS = {
     "remark": ("apply", "ignore"),
     "date-order": _ONE_OF["date-order"],
     "decimal": _ONE_OF["decimal"],
+    "workbook-dates": ("swapped", "right"),
     "repeats": ("lines", "instalments", "payments", "copies", "separate"),
     "total-on-lines": ("sum", "once"),
     "paid-on-lines": ("sum", "once"),

@@ -1,20 +1,17 @@
 """What the reader will not guess, and the choices that settle it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from invoice_cli.errors import DataError
+from invoice_cli.reading.formats.table import Table
 from invoice_cli.text import excerpt
-
-if TYPE_CHECKING:
-    from invoice_cli.reading.formats.table import Table
 
 _MOST_EXAMPLES = 5
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """One way to settle a doubt: an option with its value and, if it takes pairs, the name before the `=`."""
 
     label: str
@@ -32,15 +29,18 @@ class Choice:
         return f'--{self.option} "{pair}"'
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(Struct, frozen=True):
+    kind: str  # in questions.toml
+    table: Table  # that it is about
     place: str
     problem: str
-    choices: Sequence[Choice] = ()
-    advice: str = ""  # what else the user can do
-    table: "Table | None" = field(default=None, compare=False)  # that it is about
-    kind: str = field(default="", compare=False)  # in questions.toml
-    header: str = field(default="", compare=False)
+    choices: Sequence[Choice]
+    advice: str  # what else the user can do
+    header: str
+
+    def __eq__(self, other: object) -> bool:
+        """Each pass over the books makes its tables anew."""
+        return isinstance(other, Doubt) and self.lines() == other.lines()
 
     def __str__(self) -> str:
         return f"{self.place}: {self.problem}. {self.advice}".strip()
@@ -58,10 +58,6 @@ class Doubts(DataError):
         super().__init__(lines[0], advice)
         self.details = lines[1:]
         self.doubts = doubts
-
-
-def answer(label: str, question: str, value: str) -> Choice:
-    return Choice(label, "answer", value, question)
 
 
 def examples(values: Iterable[object]) -> str:

@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
+from invoice_cli.reading.checks.damage import ask_about_damage
 from invoice_cli.reading.choices import fits
-from invoice_cli.reading.formats.delimited import damage
 from invoice_cli.reading.formats.table import Cell, Sheet, Table, column_number
 from invoice_cli.reading.looks import is_amount
 from invoice_cli.reading.questions import Inquiry
@@ -86,10 +86,9 @@ def views_at(sheet: Sheet, places: list[Reading], joins: Callable[[str, str], bo
         table = side.table(_header(side, place, joins), start, end)
         titles = (filter(None, side.row(row)) for row in range(tops[place.span], start - 1))
         table.block, table.titles, tops[place.span] = block, [" ".join(map(str, cells)) for cells in titles], end
-        if place.role != "ignore":
-            for doubt in damage(side, table, max(start - 1, 0)):
-                inquiry.add(doubt)
         views.append(View(table, place))
+        if place.role != "ignore":
+            ask_about_damage(side, views[-1], inquiry)
     return views
 
 

@@ -66,13 +66,10 @@ class Inquiry(Struct):
         )
         problem, advice = (question.get(part, "").format_map(quoted) for part in ("text", "advice"))
         doubt = Doubt(
-            place or view.table.place, problem, choices, advice, view.table, kind, details.get("header") or ""
+            kind, view.table, place or view.table.place, problem, choices, advice, details.get("header") or ""
         )
         # One that the same choices answer is asked once, however many exports raise it.
         self._doubts.setdefault((kind, choices) if choices else (doubt.place, problem), doubt)
-
-    def add(self, doubt: Doubt) -> None:
-        self._doubts[doubt.place, doubt.problem] = doubt
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

@@ -51,6 +51,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     negative_payments: bool = False
     # As in --answer
     scale: str | None = None
+    workbook_dates: str | None = None
     repeats: str | None = None
     total_on_lines: str | None = None
     paid_on_lines: str | None = None

@@ -10,6 +10,7 @@ from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.position import Position, positions
 from invoice_cli.ledger.records import Ledger
 from invoice_cli.ledger.totals import add_up, by_currency
+from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.formats.table import Column
 from invoice_cli.reading.reconcile.report import taken_for
 from invoice_cli.reading.view import View
@@ -65,9 +66,8 @@ def _show_reading(view: View) -> None:
     ]
     _write_table(["Field", "Column", "Values"], rows, name_column=2)
     for header, words in view.words.items():
-        meant = [
-            f"{excerpt(str(cell), 22)} = {' and '.join(found)}" for cell, found in islice(words.items(), 20) if found
-        ]
+        named = {"a date" if is_date(cell) else excerpt(str(cell), 22): found for cell, found in words.items()}
+        meant = [f"{word} = {' and '.join(found)}" for word, found in islice(named.items(), 20) if found]
         _write_list(excerpt(header, 30), meant if header not in view.headers("number") else [])
     if len(view.series) > 1:
         _write_list("series", [f"{letters} = {meaning}" for letters, meaning in view.series.items()])
@@ -107,7 +107,7 @@ def show_totals(ledger: Ledger, today: date, deposits: list[Money]) -> None:
     headings = ["Invoice", "Customer", "Issued", "Due", "Total", "Paid", "Owed", "State"]
     _write_table(headings, list(map(_row, samples)), right_aligned=(4, 5, 6), name_column=1)
     terminal.write(f"\nOn {today}:")
-    rows = []
+    rows, after_credit = [], []
     for currency, members in by_currency(current).items():
         sums = add_up(members)
         is_whole = not ledger.reading.open_items_only
@@ -118,9 +118,14 @@ def show_totals(ledger: Ledger, today: date, deposits: list[Money]) -> None:
         credit = sums.unapplied_credit + sums.overpaid
         net = None if owed is None else sums.net
         amounts = [_amount(units, currency) for units in (invoiced, paid, owed, overdue, credit, net)]
+        if is_whole and sums.credit_note_total:
+            rest = _amount(sums.invoiced - sums.credit_note_total, currency)
+            after_credit.append(f"Invoiced less credit notes: {rest} {currency or ''}".strip())
         rows.append([currency or "none given", f"{sums.count:,}", *amounts])
     headings = ["Currency", "Invoices", "Invoiced", "Paid", "Owed", "Overdue", "Credit", "Net"]
     _write_table(headings, rows, right_aligned=range(1, len(headings)))
+    for line in after_credit:
+        terminal.write(line)
     for currency in dict.fromkeys(deposit.currency for deposit in deposits):
         units = [deposit.units for deposit in deposits if deposit.currency == currency]
         total = f"{_amount(sum(units), currency)} {currency or ''}".strip()

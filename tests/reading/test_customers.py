@@ -97,3 +97,15 @@ def test_the_account_of_the_reading_holds_no_cell_or_folder(tool):
     ).resolve()
     described = json.dumps(tool("describe_ledger", folder))
     assert "a.csv, row 3" in described and "secret" not in described and str(folder) not in described
+
+
+def test_a_note_in_the_customer_list_is_read_before_a_letter_goes(invoice, tool):
+    sales = "[Sales] No,Client,Due date,Total,Paid / A-1,Alder,2026-10-01,100,0 / A-2,Birch,2026-10-01,50,0"
+    books = write_books(f"{sales} [Clients] Client,Email,Notes / Alder,a@x.example,Owner died / Birch,b@y.example,")
+
+    def steps():
+        return {row["customer"]: row["next_step"] for row in tool("chase", books)["customers"]}
+
+    assert steps() == {"Alder": "check", "Birch": "friendly"}
+    assert invoice("note", "Alder", "--clear", "--data", books).code == 0
+    assert steps()["Alder"] == "friendly"

@@ -101,6 +101,12 @@ def test_a_reading_that_fails_twice_is_not_saved(invoice, file, service):
             "Ebbary rang",
         ),
         ("A-1,Quillon,2026-10-01,4321.50 / A-2,Tovrik,2026-10-02,30", "dates", "Quillon Tovrik 4321 2026"),
+        ("[quillon2] No,Client,Total / 1,Tovrik,5", "Client", "quillon"),
+        (
+            "No,Status,Left / 1,B,0 / 2,B,0 / 3,B,0 / 4,D,4321.50",
+            'where B is "B" there is nothing in C',
+            "4321",
+        ),
         ("Quillon,jo@q.example / Tovrik,al@t.example", "TABLE", "Quillon Tovrik example"),
         ("[Quillon] No,Client,Total / 1,Tovrik,5 [Summary] Month,Tovrik / Oct,4321", "summary", "Quillon Tovrik 4321"),
         ("Quillon Ltd owes 4321 / No,Client,Total / QUIL-1,Quillon Ltd,5 / QUIL-2,Quillon Ltd,6", "Total", "QUIL 4321"),

@@ -1,11 +1,13 @@
 """A reading: written by hand or saved by `setup`, and then followed with no guessing."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
 import pytest
 
+from invoice_cli import reading
 from invoice_cli.reading import Source, load
 from tests.conftest import pick, process
 from tests.reading.shapes import figures, write_books
@@ -244,3 +246,14 @@ def test_what_opens_a_number_speaks_for_any_code_after_it():
     Path("invoice.toml").write_text(f'version = 2\ndata = ["{books}"]\n[answers]\n"series:R" = "credit_note"\n')
     totals = json.loads(process("run", "summarize", "--json").out)["totals"]
     assert totals[0]["net"] == "600.00"
+
+
+def test_each_doubt_is_listed_under_the_file_that_raises_it():
+    folder = Path(reading.__file__).parent
+    for group in (folder / "questions.toml").read_text(encoding="utf-8").split("# ---- ")[1:]:
+        place = folder / group.partition("\n")[0]
+        source = "".join(
+            path.read_text(encoding="utf-8") for path in (place.glob("*.py") if place.is_dir() else [place])
+        )
+        kinds = set(re.findall(r"^\[([\w-]+)\]$", group, re.MULTILINE)) - {"labels"}
+        assert {kind for kind in kinds if f'"{kind}"' not in source} == set(), place

@@ -274,3 +274,34 @@ def test_spare_columns_share_one_question(in_a_terminal, tool, file):
 def test_the_first_choices_reach_the_true_net(in_a_terminal, tool, file, books, typed, net):
     file(books)
     assert in_a_terminal(typed, "invoices.csv")[0] == 0 and pick(tool("summarize")["totals"], "net") == [net]
+
+
+def test_a_tables_role_outlasts_a_later_change(in_a_terminal, tool, file):
+    file("No,Client,Total\nA-1,Alder,100\n", "sales.csv")
+    file("Date,Invoice,Amount\n2026-11-20,A-1,30\n", "sheet-5.csv")
+    assert in_a_terminal("2\n\n2 number=Invoice\n", "sales.csv", "sheet-5.csv")[0] == 0
+    assert owed(tool) == ["70.00"]
+
+
+def test_a_no_holds_for_each_column_of_notes(in_a_terminal, file):
+    rows = "".join(f"{n},Alder,2026-10-01,5,0,job {n},site {n}\n" for n in range(1, 13))
+    assert in_a_terminal("n\nn\n", str(file(f"No,Client,Due date,Total,Paid,Notes,Comments\n{rows}")))[0] == 0
+    assert "notes" not in saved()["tables"][0]["columns"]
+
+
+def test_an_answer_about_a_few_words_says_nothing_of_a_new_one(in_a_terminal, invoice, file):
+    books = "No,Client,Total,Paid,Type\n1,Alder,100,0,Hourly\n2,Alder,50,0,Fixed\n"
+    assert in_a_terminal("1\n", str(file(books)))[0] == invoice("run", "summarize").code == 0
+    file(books + "3,Alder,9,0,Clawback\n")
+    assert "'Clawback'" in invoice("run", "summarize").err
+
+
+def test_a_column_is_passed_over_once_for_all_tables(in_a_terminal, tool, file):
+    file("No,Client,Total,Paid,Rebate\nA-1,Alder,100,0,5\n", "north.csv")
+    file("Client,No,Total,Paid,Rebate\nBirch,A-2,50,0,5\n", "south.csv")
+    code, shown = in_a_terminal("9\n", "north.csv", "south.csv")
+    assert (code, shown.count("may change what is owed"), owed(tool)) == (0, 1, ["150.00"])
+
+
+def test_the_totals_show_what_was_invoiced_after_credit_notes(invoice, file):
+    assert "less credit notes: 70.00" in invoice("setup", file("No,Total,Paid\n1,100,0\n2,-30,0\n")).out

@@ -291,6 +291,13 @@ ASKED = [
     ('[i.json] [{"no": 1, "total": 100, "transactions": [{"amount": 40, "date": "2026-11-01"}]}]', '--column "payments=transactions"', "outstanding=60"),
     ('[i.json] [{"no": 1, "total": 100, "payments": [{"amount": 40, "success": false}]}]', '--column "active=success"', "outstanding=100"),
     ("No,Total amount,Tax,Final amount,Paid / 1,2500,20,3000,0", '--column "total=Final amount"', "outstanding=3000"),
+    ("[01] Client,Date,Due date,Total,Paid / A,2026-01-05,2026-02-05,50,0 [02] Client,Date,Due date,Total,Paid / A,2026-01-05,2026-03-05,50,0", '--answer "repeats:books.xlsx/02=separate"', "outstanding=100"),
+    ("[01] Client,Date,Total,Paid / A,2026-01-05,50,0 [02] Client,Date,Total,Paid / A,2026-01-05,50,0", '--answer "repeats:books.xlsx/02=copies"', "outstanding=50"),
+    (f"{WITH_PAID} [07] Invoice,Supplier,Due Date,Total,Paid / A-3,Cedar,2026-11-03,50,0", '--answer "table:books.xlsx/07=invoices"', "outstanding=1150"),
+    ("No,Date,Total,Paid / 1,1403/01/15,5,0", '--answer "value:1403/01/15=blank"', "outstanding=5"),
+    ("No,Total,Status / 1,5,Lunas 15-Jan-26 (bank) / 2,7,Lunas 08-Feb-26 / 3,9,Open", '--status "Lunas=paid"', "outstanding=9"),
+    ("No,contact_id,Total,Paid / 1,7,5,0", '--column "customer=contact_id"', "outstanding=5"),
+    ("Client,Due date,NumarDoc,Total,Paid / A,2026-10-01,250086,5,0 / A,2026-10-01,250087,5,0 / B,2026-10-01,250099,5,0", '--column "number=NumarDoc"', "outstanding=15"),
     (f"{HEAD},Paid,Rebate / {A},200,50", '--column "deposit=Rebate"', "outstanding=750"),
     ("No,Net,VAT,Xq,Paid / 1,100,20,120,0", '--column "total=Xq"', "outstanding=120"),
     ("No,Item,Qty,Amount,Invoice total,Paid / 1,Desk,1,500,700,0 / 1,Chair,1,200,700,0", '--column "total=Invoice total"', "outstanding=700"),
@@ -394,3 +401,15 @@ def test_a_vendors_ids_tell_namesakes_apart(tool):
     head = "Invoice ID,Invoice Number,Invoice Status,Customer Name,Customer ID,Total,Balance"
     books = write_books(f"{head} / 1,A-1,Open,Red Lion,11,5,5 / 2,A-2,Open,Red Lion,12,7,7")
     assert [group["outstanding"] for group in tool("summarize group_by=customer", books)["groups"]] == ["7.00", "5.00"]
+
+
+@pytest.mark.parametrize(("answer", "days"), [("swapped", "2026-12-02 2026-12-03"), ("right", "2026-02-12 2026-03-12")])
+def test_dates_that_a_spreadsheet_may_have_swapped(invoice, tool, answer, days):
+    books = write_books("[Sales] No,Date,Total / 1,30/11/2026,1 / 2,2026-02-12,2 / 3,2026-03-12,3 / 4,14/12/2026,4")
+    flag = f"workbook-dates:books.xlsx/Sales={answer}"
+    assert flag in invoice("run", "summarize", "--data", books).err
+    assert invoice("setup", books, "--answer", flag).code == 0
+    assert (
+        " ".join(one["issue_date"] for one in tool("list_invoices sort=number")["invoices"])
+        == f"2026-11-30 {days} 2026-12-14"
+    )

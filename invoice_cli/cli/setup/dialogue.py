@@ -6,7 +6,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from invoice_cli.cli.setup.sitting import Sitting
-from invoice_cli.errors import did_you_mean
+from invoice_cli.errors import counted, did_you_mean
 from invoice_cli.notation import SHARED_CURRENCY_NAMES
 from invoice_cli.reading.doubts import Choice, Doubt
 from invoice_cli.reading.fields import BANK_FIELDS, FIELDS
@@ -53,7 +53,7 @@ def says_yes(question: str, *, by_default: bool) -> bool:
 
 def ask_which_tables(sitting: Sitting) -> None:
     """A workbook of many sheets would otherwise take a question for each."""
-    in_doubt = {table_name(doubt.table) for doubt in sitting.doubts if doubt.table}
+    in_doubt = {table_name(doubt.table) for doubt in sitting.doubts}
     while len(in_doubt) > _MOST_ASKED_SINGLY and (
         reply := reply_to("Which tables are your books? Give numbers, as in 1,3, or press Enter to go through all: ")
     ):
@@ -80,7 +80,7 @@ def ask_doubts(sitting: Sitting) -> None:
 
 
 def _is_of_a_spare_column(doubt: Doubt) -> bool:
-    if doubt.kind == "telling-column" and doubt.table:
+    if doubt.kind == "telling-column":
         return not needs_own_question(doubt.table.column(doubt.header))
     return doubt.kind == "unexplained-columns"
 
@@ -164,14 +164,14 @@ def _ask_about_crowded_notes(sitting: Sitting) -> None:
     """A column that most invoices fill more often describes the work, and would hold back nearly every letter."""
     question = "Most invoices have this text. Must a person read it before each letter goes?"
     for view in [view for view in sitting.views if view.role == "invoices" and not (view.is_saved or view.is_store)]:
+        unread = []
         for column in view.columns("notes"):
             is_crowded = 2 * sum(map(bool, column.cells)) > len(view.table) > _FEW_NOTES
             if is_crowded and sitting.is_first_asking(f"notes {column.header}"):
                 show_columns(view, [column])
-                if not says_yes(question, by_default=False):
-                    sitting.change(
-                        view, Reading(columns={"remarks": (*dict.fromkeys([*view.headers("remarks"), column.header]),)})
-                    )
+                unread += [] if says_yes(question, by_default=False) else [column.header]
+        if unread:
+            sitting.change(view, Reading(columns={"remarks": (*dict.fromkeys([*view.headers("remarks"), *unread]),)}))
 
 
 def _says_nothing_of_payment(view: View, sitting: Sitting) -> bool:
@@ -218,17 +218,18 @@ def _change(text: str, sitting: Sitting, view: View | None) -> bool:
     before = sitting.doubts, sitting.study.ledger.invoices
     try:
         if text.partition("=")[0].strip().lower() == "only":
-            view = None
+            view, changed = None, "which tables are used"
             sitting.keep_only(_tables_numbered(text.partition("=")[2], sitting.views))
         else:
             view, text = _table_meant(text, sitting.views, view)
-            sitting.change(view, _changes_typed(view, text))
+            others = sitting.change(view, _changes_typed(view, text)) - 1
+            changed = view.table.place + (f", and {counted(others, 'table')} with the same columns" if others else "")
     except ValueError as error:
         show_wrapped(str(error))
         return False
     is_idle = before == (sitting.doubts, sitting.study.ledger.invoices) and not (view and view.role == "bank")
     effect = ", but no invoice and no doubt is different" if is_idle else ""
-    show_wrapped(f"Changed {view.table.place if view else 'which tables are used'}{effect}.")
+    show_wrapped(f"Changed {changed}{effect}.")
     terminal.write("")
     return True
 

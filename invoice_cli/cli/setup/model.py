@@ -121,7 +121,7 @@ def _failed_checks(sitting: Sitting, views: list[View]) -> list[str]:
     faults = []
     for doubt in sitting.doubts:
         for number, view in enumerate(views, 1):
-            if doubt.kind in _FAILED_CHECKS and doubt.table and table_name(doubt.table) == table_name(view.table):
+            if doubt.kind in _FAILED_CHECKS and table_name(doubt.table) == table_name(view.table):
                 named = (letter for header, letter in view.letters.items() if doubt.place.endswith(f", {header}"))
                 column = "".join(f", column {letter}" for letter in named)
                 faults.append(f"Table {number}{column}: {_FAILED_CHECKS[doubt.kind]}.")

@@ -10,12 +10,14 @@ from msgspec.structs import replace
 from invoice_cli.cli.setup.settings_writer import Contents, save_settings
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.money import Money
+from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.choices import fits
 from invoice_cli.reading.doubts import Choice, Doubt
 from invoice_cli.reading.entries import entries_for, entry_names
 from invoice_cli.reading.fields import SUMMED_FIELDS
 from invoice_cli.reading.formats import read_bytes
 from invoice_cli.reading.locate import reading_for
+from invoice_cli.reading.propose.kinds import MOST_CODES
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import TABLE_ANSWERS, Reading
 from invoice_cli.reading.settings_file import Saved
@@ -71,7 +73,7 @@ class Sitting:
         self._asked.discard(subject)
 
     def view_of(self, doubt: Doubt) -> View | None:
-        name = doubt.table and table_name(doubt.table)
+        name = table_name(doubt.table)
         return next((view for view in self.views if table_name(view.table) == name), None)
 
     def choose(self, doubt: Doubt, choice: Choice) -> None:
@@ -79,7 +81,11 @@ class Sitting:
         view = self.view_of(doubt)
         changes = view and _as_changes(view, doubt, choice)
         if view and changes and not view.is_store:
-            self.change(view, changes)
+            # A column that is passed over in one table is passed over in the others that do not use it.
+            is_shared = (doubt.kind, choice.name) == ("telling-column", "ignore")
+            others = [other for other in self.views if is_shared and other.role == view.role and not other.is_saved]
+            also = [other for other in others if any(c.header == choice.value for c in other.unnamed_columns())]
+            self.change(view, changes, also)
             return
         self.set_option(choice.option, choice.value, choice.name)
 
@@ -89,8 +95,8 @@ class Sitting:
         self.source = replace(self.source, choices=choices, flags=flags)
         self.read()
 
-    def change(self, view: View, changes: Reading) -> None:
-        """Tables with the same columns and the same role change together, unless it is the role that changes."""
+    def change(self, view: View, changes: Reading, also: Sequence[View] = ()) -> int:
+        """Tables with the same columns and role change together, unless it is the role that changes. Counts them."""
         is_of_one = bool(changes.role) or changes.says_where
         names = dict(zip(self.views, entry_names(self.views), strict=True))
         pattern = next(name for other, name in names.items() if table_name(other.table) == table_name(view.table))
@@ -98,12 +104,14 @@ class Sitting:
             name: other
             for other, name in names.items()
             if name == pattern
+            or other in also
             or (not is_of_one and other.role == view.role and _own_headers(other) == _own_headers(view))
         }
         self.set_drafts([self._draft_for(other, changes) for other in alike.values()], list(alike))
         if changes.says_where:
             self.forget_reading(view)
         self.read()
+        return sum(name in alike for name in names.values())
 
     def keep_only(self, kept: Sequence[View]) -> None:
         names = dict(zip(self.views, entry_names(self.views), strict=True))
@@ -151,7 +159,7 @@ class Sitting:
         """Tables in doubt whose money goes both ways, unless they are plainly the firm's only list of invoices."""
         from invoice_cli.reading.bank.mapping import is_statement_table
 
-        kinds = {(table_name(doubt.table), doubt.kind) for doubt in self.doubts if doubt.table}
+        kinds = {(table_name(doubt.table), doubt.kind) for doubt in self.doubts}
         in_doubt = [view for view in self.views if any(name == table_name(view.table) for name, _ in kinds)]
         found = [view for view in in_doubt if view.role != "bank" and is_statement_table(view.whole or view.table)]
         has_other_books = any(view.role == "invoices" and view not in found for view in self.views)
@@ -205,8 +213,10 @@ def _as_changes(view: View, doubt: Doubt, choice: Choice) -> Reading | None:
     if doubt.kind == "statement-gap":
         return None  # what one month's statement lacks says nothing of the next
     kind, _, subject = name.partition(":")
-    if (kind, value) == ("table", "bank") and view.table.columns:
-        return Reading(role="bank")
+    if kind == "table" and view.table.columns:
+        return Reading(role=value)
+    if kind == "words" and len(unknown := _unknown_words(view, subject)) <= MOST_CODES:
+        return Reading(words={subject: dict.fromkeys(unknown, (value,))})  # so that a new one is asked about
     if (
         choice.option == "answer"
         and kind in TABLE_ANSWERS
@@ -215,6 +225,12 @@ def _as_changes(view: View, doubt: Doubt, choice: Choice) -> Reading | None:
     ):
         return replace(Reading(), **{TABLE_ANSWERS[kind]: value})
     return None
+
+
+def _unknown_words(view: View, header: str) -> list[str]:
+    return [
+        str(cell) for cell in view.table.column(header).values if cell not in view.words[header] and not is_blank(cell)
+    ]
 
 
 def is_bank_format(path: Path) -> bool:

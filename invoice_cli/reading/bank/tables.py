@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
-import msgspec
+from msgspec.structs import replace
 
 from invoice_cli.errors import DataError
+from invoice_cli.reading.checks.damage import ask_about_damage
 from invoice_cli.reading.follow import changes_for, follow_saved
-from invoice_cli.reading.formats.delimited import damage
 from invoice_cli.reading.formats.detect import parse
 from invoice_cli.reading.formats.table import Column, Sheet
 from invoice_cli.reading.locate import reading_for, saved_views, views_at
@@ -42,8 +41,7 @@ def statement_views(raw: bytes, file: str, source: Source, chosen: Mapping[str, 
     for sheet, view in found:
         header_row = max((view.reading.header_row or 0) - 1, 0)
         view.table.titles = [str(cell) for row in range(header_row) for cell in sheet.row(row) if cell]
-        for doubt in damage(_with_last_text_joined(sheet, view, header_row), view.table, header_row):
-            inquiry.add(replace(doubt, table=view.table))
+        ask_about_damage(_with_last_text_joined(sheet, view, header_row), view, inquiry)
         _name_columns(view, source, chosen, inquiry)
     return [view for _, view in found]
 
@@ -75,7 +73,7 @@ def _with_last_text_joined(sheet: Sheet, view: View, header_row: int) -> Sheet:
     if not rows or not all(re.search(r"[^\W\d]", str(row[0])) for row in rows if any(row[1:])):
         return sheet
     columns[width - 1 :] = [Column(columns[width - 1].header, ["; ".join(map(str, filter(None, row))) for row in rows])]
-    return msgspec.structs.replace(sheet, row_lengths=[min(length, width) for length in sheet.row_lengths])
+    return replace(sheet, row_lengths=[min(length, width) for length in sheet.row_lengths])
 
 
 def _name_columns(view: View, source: Source, chosen: Mapping[str, str], inquiry: Inquiry) -> None:
@@ -94,7 +92,7 @@ def find_notations(views: list[View], inquiry: Inquiry) -> None:
     """A statement's own values come first, as --date-order and --decimal may be there for the books."""
 
     def is_unclear(find: Callable[[list[View], Inquiry], None], view: View) -> bool:
-        alone = Inquiry(msgspec.structs.replace(inquiry.choices, date_order=None, decimal=None), inquiry.flags)
+        alone = Inquiry(replace(inquiry.choices, date_order=None, decimal=None), inquiry.flags)
         find([view], alone)
         return bool(alone.doubts)
 

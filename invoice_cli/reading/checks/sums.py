@@ -139,7 +139,9 @@ def check_total_rows(view: View, is_labelled: dict[int, bool], skipped: set[int]
                 view.sums_every_row |= bool(value) and is_close(value, figures.running(field)[0][0][row])
                 if value and not figures.adds_up(field, row) and not figures.is_overall(value):
                     place = f"{view.table.row_place(row)}, {view.header(field)}"
-                    inquiry.ask("wrong-total-row", view, place, stated=value, added=figures.running(field)[0][0][row])
+                    before = figures.running(field)[0][0]
+                    since_last = before[row] - before[max((other for other in rows if other < row), default=0)]
+                    inquiry.ask("wrong-total-row", view, place, stated=value, added=since_last or before[row])
                     return
 
 

@@ -111,11 +111,14 @@ def _cell_readers(view: View) -> dict[str, Callable[[Cell], object]]:
 
 def _read_day(view: View, cell: Cell) -> date | None:
     try:
-        return read_date(cell, None if view.date_order == MIXED else view.date_order, view.reading.zone)
+        day = read_date(cell, None if view.date_order == MIXED else view.date_order, view.reading.zone)
     except CellError:
         if meanings("labels").get(key(str(cell))) == "no_date":
             return None
         raise
+    if day and day.year < 1900 and not view.is_store:
+        raise CellError("is before 1900, so it may be in another calendar")
+    return day
 
 
 def _read_due_date(view: View, cell: Cell) -> date | Terms | None:

@@ -15,6 +15,7 @@ from invoice_cli.reading.checks.sums import (
     check_total_rows,
     unlabelled_totals,
 )
+from invoice_cli.reading.checks.swapped_dates import mend_swapped_dates
 from invoice_cli.reading.extract.headings import add_headings
 from invoice_cli.reading.extract.row_shapes import INCOMPLETE, MAYBE_TOTAL, NOTE, ODD, TOTAL, rows_unlike_records
 from invoice_cli.reading.extract.row_words import read_meanings
@@ -37,6 +38,7 @@ def read_records(view: View, inquiry: Inquiry) -> View | None:
     read_meanings(view, inquiry)
     if view.role == "customers":
         return None
+    mend_swapped_dates(view, inquiry)
     read_series(view, inquiry)
     _leave_out(view, _other_documents(view) | _rows_to_ignore(view, inquiry) | _struck_rows(view, inquiry))
     read_remarks(view, inquiry)

@@ -9,8 +9,7 @@ from itertools import chain, islice, zip_longest
 
 from invoice_cli import limits
 from invoice_cli.errors import DataError
-from invoice_cli.reading.doubts import Doubt
-from invoice_cli.reading.formats.table import Cell, Sheet, Table
+from invoice_cli.reading.formats.table import Sheet
 
 _SEPARATORS = ",;\t|"
 _NO_WORD = re.compile(r"\d\d|[;\t]")
@@ -105,65 +104,3 @@ def _table_likeness(opening: str, separator: str) -> tuple[int, int]:
         word_count = sum(1 for cell in row[:100] if cell and not _NO_WORD.search(cell))
         scores.append(word_count * (lengths[len(row)] + len(rows)))
     return max(scores, default=0), sum(map(len, rows))
-
-
-def damage(sheet: Sheet, table: Table, header_row: int) -> list[Doubt]:
-    """Signs that the rows under a header are not as they were written."""
-    if not sheet.separator or not len(table):
-        return []
-    width = sheet.row_lengths[header_row]
-    found = [_overlong_row(sheet, table, width), _swallowed_rows(sheet, table, width), _cut_off(sheet, table, width)]
-    return [doubt for doubt in found if doubt]
-
-
-def _overlong_row(sheet: Sheet, table: Table, width: int) -> Doubt | None:
-    lengths = sheet.row_lengths[table.row_numbers[0] - 1 : table.row_numbers[-1]]
-    if max(lengths) <= width:
-        return None
-    # Some programs end every row, but not the header, with a separator.
-    filled = [length for length in lengths if length > 1]
-    usual = max(width, min(filled[:-1] or filled))  # the last may be a short row of totals
-    for row, length in enumerate(lengths):
-        cells = table.row(row) if length > width else []
-        if any(cells[width:]) or (length > usual and any(cells)):
-            advice = f"Put quotation marks around any value that contains {sheet.separator!r}."
-            return Doubt(table.row_place(row), f"it has {length} values under {width} column names", advice=advice)
-    return None
-
-
-def _swallowed_rows(sheet: Sheet, table: Table, width: int) -> Doubt | None:
-    """Two stray quotation marks make one cell of all the rows between them."""
-    if not sheet.has_line_breaks_in_cells:
-        return None
-    unspaced_separator = re.compile(rf"{re.escape(sheet.separator)}(?![ \r\n])")
-    for column in table.columns:
-        if column.text.count("\n") < len(table) and "\r" not in column.text:
-            continue
-        for row, cell in enumerate(map(str, column.cells)):
-            if len(cell.splitlines()) > 1 and len(unspaced_separator.findall(cell)) >= max(2, width - 1):
-                problem = f"a quotation mark under {column.header!r} takes in the rows below it"
-                return Doubt(table.row_place(row), problem, advice="Remove the mark, or close it.")
-    return None
-
-
-def _cut_off(sheet: Sheet, table: Table, width: int) -> Doubt | None:
-    if not sheet.ends_mid_line or table.row_numbers[-1] != len(sheet):
-        return None
-    *earlier, last = sheet.row_lengths[table.row_numbers[0] - 1 :]
-    if last < width:
-        is_remark = last == 1 and (" " in str(sheet.columns[0][-1]) or not sheet.columns[0][-1])
-        is_cut = not is_remark and all(length >= width for length in earlier if length > 1)
-    else:
-        is_cut = _lost_its_decimals(table.columns[width - 1].cells)
-    if not is_cut:
-        return None
-    advice = "Export it again or, if it is whole, end it with a line break."
-    return Doubt(table.row_place(len(table) - 1), "the file stops part of the way through this row", advice=advice)
-
-
-def _lost_its_decimals(cells: list[Cell]) -> bool:
-    has_decimals = re.compile(r".*\d[.,]\d\d").fullmatch
-    last = str(cells[-1])
-    if len(cells) < 4 or last == "0" or has_decimals(last) or not re.fullmatch(r"[\d.,]+", last):
-        return False
-    return all(has_decimals(str(cell)) for cell in cells[:-1])

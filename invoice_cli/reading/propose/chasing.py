@@ -24,9 +24,13 @@ def may_be_notes(column: Column, *, is_of_customers: bool = False) -> bool:
     if "notes" in named:
         return True
     is_sparse = 2 * sum(map(bool, column.cells)) <= len(column.cells) if is_of_customers else column.has_blanks
-    is_free = "reminder" in named or any(" " in str(cell) or len(str(cell)) > 24 for cell in column.values[:200])
+    is_free = "reminder" in named or any(map(_is_prose, map(str, column.values[:200])))
     is_a_place = not {"street", "place"}.isdisjoint(phrases("address", column.header))
     return is_sparse and is_free and not named & _NOT_OF_NOTES and not is_a_place
+
+
+def _is_prose(text: str) -> bool:
+    return " " in text or (len(text) > 24 and not text.isascii())  # some scripts have no spaces
 
 
 def propose_chasing(draft: Draft, inquiry: Inquiry) -> None:

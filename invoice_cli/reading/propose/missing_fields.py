@@ -1,7 +1,7 @@
 """A field that no header names may stand under one that nothing explains."""
 
 from invoice_cli.reading.formats.table import Column
-from invoice_cli.reading.looks import has_digit
+from invoice_cli.reading.looks import has_digit, is_amount
 from invoice_cli.reading.propose.draft import Draft
 from invoice_cli.reading.propose.headers import notions, read_header
 from invoice_cli.reading.propose.kinds import kind_of
@@ -16,18 +16,19 @@ def ask_for_missing_fields(draft: Draft, unexplained: dict[Column, str], inquiry
     if draft.is_of_payments:
         return set()
     free = draft.free_columns()
-    ids = [c for c, kind in unexplained.items() if kind in ("text", "codes") and _holds_ids(c)]
+    ids = [c for c, kind in unexplained.items() if kind in ("text", "codes", "numbers") and _holds_ids(c)]
     dates, codes, texts = (
         [c for c, kind in unexplained.items() if kind == wanted and c not in ids]
         for wanted in ("dates", "codes", "text")
     )
-    names = [column for column in texts + codes if not notions(column.header)] + list(filter(_may_be_names, free))
+    names = [column for column in texts + codes if not (notions(column.header) or draft.notes)]
+    names += filter(_may_be_names, free)
     # In a ledger, the Particulars name the account.
     names += [
         c for c in draft.columns("description") if "debit" in draft.notions("total") or key(c.header) == "particulars"
     ]
     wanted: dict[tuple[str, ...], list[Column]] = {
-        ("customer", "customer_id"): [] if draft.notes else names,
+        ("customer", "customer_id"): names,
         ("issue_date",): dates + list(filter(_may_be_of_issue, free)),
     }
     if draft.role == "invoices":
@@ -43,13 +44,15 @@ def ask_for_missing_fields(draft: Draft, unexplained: dict[Column, str], inquiry
 
 
 def _holds_ids(column: Column) -> bool:
-    return 2 * len(column.values) > len(column.cells) and all(has_digit(str(cell)) for cell in column.values[:20])
+    texts = list(map(str, column.values[:20]))
+    are_amounts = any(map(is_amount, texts)) and not (len(texts) > 2 and all(map(str.isdigit, texts)))
+    return 2 * len(column.values) > len(column.cells) and all(map(has_digit, texts)) and not are_amounts
 
 
 def _may_be_names(column: Column) -> bool:
     named = notions(column.header)
-    is_partly_known = named <= {"id", "name", "customer", "company"} and not read_header(column.header).is_understood
-    return bool(named and is_partly_known) or (named >= {"name", "line"} and bool(named & {"contact", "customer"}))
+    is_headed_so = named <= {"id", "name", "customer", "company", "contact"} and not read_header(column.header).field
+    return bool(named and is_headed_so) or (named >= {"name", "line"} and bool(named & {"contact", "customer"}))
 
 
 def _may_be_numbers(column: Column) -> bool:
@@ -60,4 +63,5 @@ def _may_be_numbers(column: Column) -> bool:
 
 def _may_be_of_issue(column: Column) -> bool:
     """Such as a date of purchase or of delivery."""
-    return notions(column.header) - {"order", "topic"} == {"date"} and kind_of(column) == "dates"
+    named = notions(column.header)
+    return (named - {"order", "topic"} == {"date"} or named >= {"invoice", "date"}) and kind_of(column) == "dates"

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, compress, groupby, islice, permutations
 from pathlib import PurePath
 
+from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.checks.sums import is_close
 from invoice_cli.reading.fields import AMOUNT_FIELDS, CONTACT_FIELDS
@@ -21,28 +22,8 @@ from invoice_cli.reading.words import is_month, key, kind_word, phrases, status_
 from invoice_cli.text import compact_json, excerpt, words
 
 _MOST_COLUMNS, _MOST_COMPARED, _SAMPLE_ROWS, _MOST_SHAPES = 250, 14, 200, 4
-_PRIVATE_FIELDS = {
-    "customer",
-    "given_name",
-    "family_name",
-    "payer",
-    "supplier",
-    "notes",
-    "description",
-    *CONTACT_FIELDS,
-}
-_PRIVATE_NOTIONS = {
-    "customer",
-    "company",
-    "name",
-    "contact",
-    "bill_to",
-    "notes",
-    "description",
-    "email",
-    "phone",
-    "topic",
-}
+_PRIVATE_FIELDS = {*"customer given_name family_name payer supplier notes description".split(), *CONTACT_FIELDS}
+_PRIVATE_NOTIONS = set("customer company name contact bill_to notes description email phone topic".split())
 _WITHHELD = "(withheld)"
 # All that a value may look like, to be quoted: a sign, or up to three short words.
 _CODE = re.compile(r"[^\w\s]|(?=.{1,24}$)[^\W\d_]+(?:[ _/-][^\W\d_]+){0,2}\.?")
@@ -59,8 +40,7 @@ def _names_in(tables: list[Table]) -> set[str]:
     """Whatever stands in a column of text may be a name, also where a header or a code repeats it."""
     found = set()
     for column in (column for table in tables for column in table.columns[:_MOST_COLUMNS]):
-        header = read_header(column.header)
-        if header.field in _PRIVATE_FIELDS or header.notions & _PRIVATE_NOTIONS or kind_of(column) == "text":
+        if _is_private(column) or kind_of(column) == "text":
             texts = [cell for cell in column.values[:20_000] if isinstance(cell, str) and cell != column.header]
             found |= {part for text in texts for part in (key(text), *words(text[:40])[: not has_digit(text)])}
     return found
@@ -76,27 +56,30 @@ def _table_lines(views: Sequence[View], number: int, names: set[str]) -> Iterato
     notes = [f"{len(table)} rows", f"header on row {row}" if row else "", "role bank" if view.role == "bank" else ""]
     yield f"TABLE {number + 1} {compact_json(name)}: {'; '.join(filter(None, notes))}"
     is_header = _is_a_header(table, set(kinds.values()))
+    codes = {letter: _codes(column, kinds[letter], names) for letter, column in columns.items()}
     for letter, column in columns.items():
         header = _label(column.header, names) if is_header else _WITHHELD
         counts = f"filled {sum(map(bool, column.cells))}, distinct {len(column.values)}"
-        yield f"  {letter} {header}: {kinds[letter]}; {'; '.join([counts, *_facts(column, kinds[letter], names)])}"
+        facts = [kinds[letter], counts, *_facts(column, kinds[letter], codes[letter], names)]
+        yield f"  {letter} {header}: {'; '.join(facts)}"
     yield from _sparse_rows(columns)
-    if relations := [*_per_number(columns, kinds), *_relations(columns, kinds), *_joins(columns, kinds, views, number)]:
+    relations = [*_per_number(columns, kinds), *_by_code(columns, kinds, codes), *_relations(columns, kinds)]
+    if relations := [*relations, *_joins(columns, kinds, views, number)]:
         yield f"  relations: {', '.join(relations[:40])}"
 
 
 def _known_words(name: str) -> str:
-    """A file or a sheet may be named for a customer."""
-    is_known = {
-        word: any(phrases("tables", word)) or any(phrases("headers", word)) or status_word(word) or is_month(word)
-        for word in words(name)
-    }
-    return " ".join(
-        word
-        for word, _ in groupby(
-            word if _YEAR.fullmatch(word) or (is_known[word] and not word.isdigit()) else "…" for word in words(name)
-        )
-    )
+    """A file or a sheet may be named for a person."""
+
+    def is_known(word: str) -> bool:
+        is_listed = _is_in("tables", word) or _is_in("headers", word) or status_word(word) or is_month(word)
+        return bool(_YEAR.fullmatch(word) or (is_listed and not word.isdigit()))
+
+    return " ".join(word for word, _ in groupby(word if is_known(word) else "…" for word in words(name)))
+
+
+def _is_in(section: str, word: str) -> bool:
+    return all(phrases(section, word))
 
 
 def _is_a_header(table: Table, kinds: set[str]) -> bool:
@@ -116,8 +99,10 @@ def _label(header: str, names: set[str]) -> str:
     text = written_header(header)
     if is_amount(text) or is_date(text) or re.search(r"[@;{}]|=>|['\"],|\d{5}|\d[.,]\d\d", text):
         return _WITHHELD
-    is_known = {word: any(phrases("headers", word)) for word in words(text)}
-    holds_a_name = key(text) in names or any(word in names and not is_known[word] for word in is_known)
+    is_known = {word: _is_in("headers", word) for word in words(text)}
+    holds_a_name = key(text) in names or any(
+        word.rstrip("0123456789") in names and not is_known[word] for word in is_known
+    )
     if read_header(header).is_understood or not holds_a_name:
         return compact_json(excerpt(text))
     if key(text) in names or not any(is_known.values()):
@@ -125,9 +110,14 @@ def _label(header: str, names: set[str]) -> str:
     return compact_json(excerpt(" ".join(word if is_known[word] else "…" for word in words(text))))
 
 
-def _facts(column: Column, kind: str, names: set[str]) -> Iterator[str]:
+def _is_private(column: Column) -> bool:
     header = read_header(column.header)
-    is_private = header.field in _PRIVATE_FIELDS or bool(header.notions & _PRIVATE_NOTIONS)
+    return header.field in _PRIVATE_FIELDS or bool(header.notions & _PRIVATE_NOTIONS)
+
+
+def _codes(column: Column, kind: str, names: set[str]) -> dict[str, int]:
+    """The values that may be quoted, with their counts."""
+    header, is_private = read_header(column.header), _is_private(column)
     counts = Counter(filter(None, column.cells))
     # A State may be where the customer lives.
     is_state = "state" in header.notions and (kind == "numbers" or any(map(status_word, column.values[:50])))
@@ -149,15 +139,19 @@ def _facts(column: Column, kind: str, names: set[str]) -> Iterator[str]:
 
     may_have_codes = kind not in ("dates", "lists") and (has_few or (is_of_codes and kind == "text"))
     commonest = counts.most_common(2 * MOST_CODES) if may_have_codes else []
-    if codes := {str(cell): count for cell, count in commonest if is_code(cell)}:
+    return {str(cell): count for cell, count in commonest if is_code(cell)}
+
+
+def _facts(column: Column, kind: str, codes: dict[str, int], names: set[str]) -> Iterator[str]:
+    counts = Counter(filter(None, column.cells))
+    if codes:
         yield f"values {compact_json(codes)}" + (" and others" if len(codes) < len(counts) else "")
-        return
-    if kind == "numbers":
+    elif kind == "numbers":
         values = [(value, count) for cell, count in counts.items() if (value := amount_in(cell)) is not None]
         tallies = {"negative": sum(n for v, n in values if v < 0), "zero": sum(n for v, n in values if not v)}
         tallies["with decimals"] = sum(count for value, count in values if value != value.to_integral_value())
         yield ", ".join(f"{label} {count}" for label, count in tallies.items())
-    elif kind != "lists" and not is_private:
+    elif kind != "lists" and not _is_private(column):
         yield f"shapes {compact_json(dict(_shapes(counts, names).most_common(_MOST_SHAPES)))}"
 
 
@@ -205,6 +199,20 @@ def _per_number(columns: dict[str, Column], kinds: dict[str, str]) -> Iterator[s
             and len({row for row in zip(numbers, column.cells, strict=True) if row[0]}) == len(columns[letter].values)
         ]
         yield from [f"rows that share {letter} have the same {' '.join(same)}"] * bool(same)
+
+
+def _by_code(columns: dict[str, Column], kinds: dict[str, str], codes: dict[str, dict[str, int]]) -> Iterator[str]:
+    """A code that goes with no balance, or with no payment date, shows what it means."""
+    measures = [letter for letter, kind in kinds.items() if kind in ("numbers", "dates") and not codes[letter]]
+    for letter in [letter for letter, own in codes.items() if len(own) > 1][:4]:
+        words_with_a_value = {}
+        for other in measures[:_MOST_COMPARED]:
+            zeros = {cell for cell in columns[other].values[:20_000] if is_blank(cell) or amount_in(cell) == 0}
+            rows = zip(columns[letter].cells, columns[other].cells, strict=True)
+            words_with_a_value[other] = {str(word) for word, cell in rows if cell and cell not in zeros}
+        for word in [word for word, count in codes[letter].items() if count > 2][:6]:
+            if empty := [other for other, found in words_with_a_value.items() if found and word not in found]:
+                yield f"where {letter} is {compact_json(word)} there is nothing in {' '.join(empty)}"
 
 
 def _relations(columns: dict[str, Column], kinds: dict[str, str]) -> Iterator[str]:

@@ -23,6 +23,7 @@ from invoice_cli.reading.words.statuses import heading_meaning
 _NAME_ORDER = "other refunds write_offs credits payments lines bank summary invoices customers".split()
 _SIGNS_OF_INVOICES = ("number", "total", "due_date", "issue_date", "customer", "status", "balance", "tax", "terms")
 _NO_NUMBER = "no column is the invoice number, so this may not be an invoice list"
+_OF_SUPPLIERS = "this lists suppliers, not customers, so it may hold bills to pay"
 _NAMED_OTHERWISE = "its name says that it is not money owed to you"
 
 
@@ -84,9 +85,10 @@ def _role_or_reason(candidate: "_Candidate", inquiry: Inquiry) -> str:
         numbers = [c.header for c in free if 4 * len(c.values) > len(draft.table) and not is_date(c.values[0])]
         numbers = [name for name in numbers if not any(s.endswith(".99") for s in draft.table.column(name).shapes)]
         header = ", ".join(filter(None, map(written_header, draft.table.header[:100])))
-        is_like_a_summary = str(unclear) == _NO_NUMBER and candidate.invoice_lists and not draft.has(*DATE_FIELDS)
+        is_like_a_summary = str(unclear) == _NO_NUMBER and not draft.has(*DATE_FIELDS)
+        format_1_left_it_out = candidate.invoice_lists and (is_like_a_summary or str(unclear) == _OF_SUPPLIERS)
         inquiry.ask(
-            "role", draft, problem=str(unclear), headers=header, numbers=numbers[:3], to_confirm=is_like_a_summary
+            "role", draft, problem=str(unclear), headers=header, numbers=numbers[:3], to_confirm=format_1_left_it_out
         )
         return "invoices" if candidate.is_alone and str(unclear) == _NO_NUMBER else "in doubt"
 
@@ -160,7 +162,9 @@ class _Candidate(Struct):
         return NO_AMOUNTS
 
     def _with_money(self) -> str:
-        if self.named == "other" or (self.invoice_lists and self._is_of_suppliers()):
+        if self.named != "other" and self._is_of_suppliers():
+            raise _Unclear(_OF_SUPPLIERS)
+        if self.named == "other":
             is_like_sales = self.says("number", "invoice") or self.has("paid", "balance", "due_date")
             if self.says("customer", "customer") and is_like_sales:
                 raise _Unclear("its name says that it is not sales, but its columns are those of invoices")
@@ -218,7 +222,7 @@ class _Candidate(Struct):
 
     def _as_invoices(self) -> str:
         if self._is_of_suppliers():
-            raise _Unclear("this lists suppliers, not customers, so it may hold bills to pay")
+            raise _Unclear(_OF_SUPPLIERS)
         if self.is_alone and any(
             phrases("tables", title) == ["other", "invoices"] for title in self.draft.table.titles
         ):

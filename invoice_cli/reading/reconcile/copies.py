@@ -15,7 +15,7 @@ from invoice_cli.ledger.records import Entry, Invoice
 from invoice_cli.notation import month_named
 from invoice_cli.reading.choices import fits
 from invoice_cli.reading.doubts import examples
-from invoice_cli.reading.questions import Inquiry
+from invoice_cli.reading.questions import Inquiry, rows_text
 from invoice_cli.reading.reconcile.listing import Listing
 from invoice_cli.reading.reconcile.paid import left_to_pay, set_payments
 from invoice_cli.reading.view import table_name, table_pattern
@@ -58,7 +58,8 @@ def without_copies(listings: list[Listing], inquiry: Inquiry) -> list[Invoice]:
                 continue
             winner = _winner(twin, copy, inquiry)
             if winner is None:
-                kind = "same-number" if _may_be_two(twin, copy, inquiry) else "copies-differ"
+                kind = "same-number" if invoice.invoice_number else "same-look"
+                kind = kind if _may_be_two(twin, copy, inquiry) else "copies-differ"
                 disputes[kind, twin.listing.pattern, listing.pattern].append((twin, copy))
             kept, dropped = (copy, twin) if winner is copy else (twin, copy)
             earlier[earlier.index(twin)] = _absorb(kept, dropped)
@@ -70,7 +71,7 @@ def without_copies(listings: list[Listing], inquiry: Inquiry) -> list[Invoice]:
 
 def _is_unchanged(invoice: Invoice, listing: Listing, earlier: list[_Copy] | None) -> bool:
     """Most rows of weekly exports are, and need no closer look."""
-    if not earlier or len(earlier) > 1 or not invoice.issue_date:
+    if not earlier or len(earlier) > 1 or not invoice.issue_date or not invoice.invoice_number:
         return False
     other = earlier[0].listing
     return other.invoices[earlier[0].row] == invoice and other is not listing and other.has_totals >= listing.has_totals
@@ -132,7 +133,11 @@ def _differences(one: _Copy, other: _Copy) -> list[str]:
 def _may_be_two(first: _Copy, second: _Copy, inquiry: Inquiry) -> bool:
     """Whether two records share little but their number, and the user has not said that they are one."""
     one, other = first.invoice, second.invoice
-    if one.customer and other.customer and one.customer != other.customer:
+    if not one.invoice_number:  # equal instalments look alike, so only another export of one list is sure to repeat it
+        table, its = first.listing.view.table, second.listing.view.table
+        is_reexported = table.file != its.file and table.header == its.header
+        are_unlike = one.due_date != other.due_date or not is_reexported
+    elif one.customer and other.customer and one.customer != other.customer:
         are_unlike = True
     elif one.issue_date and other.issue_date:
         are_unlike = one.issue_date != other.issue_date and one.total_cents != other.total_cents
@@ -195,6 +200,7 @@ def _absorb(winner: _Copy, loser: _Copy) -> _Copy:
 def _ask(kind: str, pairs: list[tuple[_Copy, _Copy]], inquiry: Inquiry) -> None:
     first, second = pairs[0]
     tables = first.listing.view.table, second.listing.view.table
+    others = [copy.invoice.invoice_number for _, copy in pairs[1:]]
     name = table_name if table_pattern(tables[0]) == table_pattern(tables[1]) else table_pattern
     inquiry.ask(
         kind,
@@ -202,7 +208,7 @@ def _ask(kind: str, pairs: list[tuple[_Copy, _Copy]], inquiry: Inquiry) -> None:
         second.listing.rows.place(second.row),
         elsewhere=first.listing.rows.place(first.row),
         differences=" and ".join(_differences(first, second)),
-        also=f". So do {examples(copy.invoice.invoice_number for _, copy in pairs[1:])}" if len(pairs) > 1 else "",
+        also=f". So do {examples(others)}" if any(others) else rows_text(len(pairs)),
         newest="newest" if first.listing.recency != second.listing.recency else None,
         names=list(map(name, tables)),
     )

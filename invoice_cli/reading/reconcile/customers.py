@@ -97,6 +97,8 @@ def _add_chasing(invoice: Invoice, details: dict[str, Any]) -> None:
         invoice.last_reminder = invoice.last_reminder or details.get("last_reminder")
         if invoice.reminder_level is None:
             invoice.reminder_level = details.get("reminder_level")
+    if "notes" in details:  # so that a person reads it before a letter goes
+        invoice.notes = "; ".join(filter(None, dict.fromkeys([invoice.notes, details["notes"]])))
     invoice.chasing = min(states.intersection(CHASING_MEANINGS), key=CHASING_MEANINGS.index, default=None)
 
 

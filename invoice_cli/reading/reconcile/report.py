@@ -68,8 +68,9 @@ def _unused_rows(view: View, views: list[View]) -> list[tuple[str, str]]:
 
 
 def _warnings(reading: ReadingReport, views: list[View]) -> list[str]:
+    """What `setup` has shown is not said again each morning."""
     warnings = []
-    if reading.left_out:
+    if reading.duplicates or (reading.left_out and not all(view.is_saved for view in views)):
         copies = f", {len(reading.duplicates)} of them duplicates" if reading.duplicates else ""
         warnings.append(f"Rows left out: {len(reading.left_out)}{copies}. `invoice run describe_ledger` says why.")
     if count := sum(view.role == "ignore" and not view.is_saved and len(view.table) > 0 for view in views):

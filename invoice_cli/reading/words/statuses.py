@@ -46,6 +46,11 @@ def _without_days(clause: str) -> str:
     return _NUMERIC_DAY.sub("", clause)
 
 
+def before_day(cell: Cell) -> str:
+    """The word of "Lunas 15-Jan-26 (by transfer)", which is then asked about once for all its days."""
+    return re.split(r" \d\d?[-/.](?:\d\d?|[^\W\d]{3})[-/.]\d\d", " ".join(str(cell).split()), maxsplit=1)[0]
+
+
 def heading_meaning(text: str, *, has_statuses: bool) -> str | None:
     """Of a heading or a sheet's name, such as "Paid invoices 2026". A row's own status has the last word."""
     name = " ".join(word for word in re.findall(r"[^\W\d_]+", text) if kind_word(word) != "invoice")
