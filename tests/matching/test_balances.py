@@ -24,11 +24,15 @@ OPENING, CLOSING = "14,Opening balance,100", "18,Closing balance,137"
         table("Amount,Balance", *RUNNING),
         table("Amount,Balance", *reversed(RUNNING)),
         table("Amount,Stan", *RUNNING),
-        table("Amount,Balance", RUNNING[0], RUNNING[2], RUNNING[1]),
         table("Amount,Balance", "15,Acme,50,", "15,Shop,-20,130", "17,Beta,7,137"),
         table("Amount,Balance", "15,Acme,50,150", "16,Shop,-20,130", "16,Rate change,,130", "17,Beta,7,137"),
         table("Amount,Fee,Balance", "15,Acme,50,0,150", "16,Shop,-20,1,129", "17,Beta,7,0,136"),
-        table("Amount,Balance", "14,Opening balance,,100", *RUNNING),
+        table("Amount,Balance", "15,Acme,50,130", "15,Shop,-20,130", "17,Beta,7,137"),
+        table("Amount,Balance", "14,Opening balance,,100", "15,Acme,50,150", "16,Shop,20,130", "17,Beta,7,137"),
+        table("Amount,Balance,Znak", "15,Acme,50,150,P", "16,Shop,20,130,V", "17,Beta,7,137,P"),
+        table("Amount,Znak", f"{OPENING},P", "15,Acme,50,P", "16,Shop,20,V", "17,Beta,7,P", f"{CLOSING},P"),
+        table("Amount,D/C,Balance", "15,Acme,-50,C,150", "16,Shop,20,D,130", "17,Beta,-7,C,137"),
+        table("Amount,D/C,Balance", "15,Acme,50,C,150", "16,Shop,-20,C,130", "17,Beta,7,C,137"),
         table("Debit,Credit,Balance", "15,Acme,,50,150", "16,Card,20,,170", "17,Beta,,7,163"),
         table("Wyplata,Credit,Balance", "15,Acme,,50,150", "16,Shop,20,,130", "17,Beta,,7,137"),
         table("Amount", OPENING, "15,Acme,50", "16,Shop,-20", "17,Beta,7", "18,Turnover,57", CLOSING),
@@ -73,26 +77,11 @@ def test_each_currency_has_its_own_balance(read):
             {"answers": {"signs": "reversed"}},
         ),
         (
-            table("Amount,D/C,Balance", "15,Acme,-50,C,150", "16,Shop,20,D,130", "17,Beta,-7,C,137"),
-            "disagree with 'D/C'",
-            {"answers": {"signs": "direction"}},
-        ),
-        (
-            table("Amount,D/C,Balance", "15,Acme,50,C,150", "16,Shop,-20,C,130", "17,Beta,7,C,137"),
-            "disagree with 'D/C'",
-            {"answers": {"signs": "as_written"}},
-        ),
-        (
-            table("Amount,Balance", "15,Acme,50,130", "15,Shop,-20,130", "17,Beta,7,137"),
-            "no row explains.*totals:statement-\\*=ignore",
-            {"answers": {"totals:statement-*": "ignore"}},
+            table("Amount,Balance", "15,Acme,50,150", "16,Shop,20,130", "17,Beta,7,137"),
+            "row 2: .* not if this one is",
+            {"answers": {"signs:50 on 2026-10-15": "as_written"}},
         ),
         (table("Kwota,Stan", *RUNNING), "amount=Kwota", {"columns": {"Kwota": "amount"}}),
-        (
-            table("Amount,Balance,Znak", "15,Acme,50,150,P", "16,Shop,20,130,V", "17,Beta,7,137,P"),
-            "'P' under 'Znak' says neither",
-            {"answers": {"bank-word:P": "in", "bank-word:V": "out"}},
-        ),
         (
             table("Amount,Znak", "15,Acme,50,P", "16,Shop,20,V", "17,Beta,7,P"),
             """'P' under 'Znak' says neither.*P=in".*reference=Znak.*V=out""",
@@ -168,10 +157,16 @@ def test_what_shows_that_positive_amounts_are_deposits(read):
     assert amounts(read(table("Amount", "15,FPS ACME,50", "16,inv7,7"))) == [5000, 700]
 
 
-def test_money_out_that_only_the_balances_show_is_refused(read):
-    with pytest.raises(DataError, match="some amounts are money out") as refusal:
-        read(table("Amount,Balance", "15,Acme,50,150", "16,Shop,20,130", "17,Beta,7,137"))
-    assert "=ignore" not in str(refusal.value)
+def test_many_unknown_words_are_learnt_from_the_balances(read):
+    rows = (
+        "15,Acme,50,150,AA",
+        "16,Fee,20,130,POS",
+        "17,Beta,7,137,AA",
+        "18,B,1,138,BB",
+        "19,C,2,136,CC",
+        "20,D,1,135,DD",
+    )
+    assert amounts(read(table("Amount,Balance,Type", *rows))) == [*MOVES, 100, -200, -100]
 
 
 def test_a_payer_under_an_unknown_header_is_searched(read):

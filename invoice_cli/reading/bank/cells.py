@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from invoice_cli.notation import is_same_currency
 from invoice_cli.reading.bank.bank_words import meaning_of
+from invoice_cli.reading.bank.signs import BLANK, SIGNS
 from invoice_cli.reading.bank.statement import units
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.amounts import currency_shown, read_amount, read_currency, try_amount
@@ -23,8 +24,6 @@ from invoice_cli.reading.words import key, without_currency
 from invoice_cli.text import excerpt
 
 Value = TypeVar("Value")
-SIGNS = {"in": 1, "out": -1}
-BLANK = "(blank)"  # how an answer names an empty cell
 
 # On a statement, a credit is money in. The books' reader takes it the other way.
 _SIDE = re.compile(r"(.*\d) ?(cr|dr|db|[cdhs])\.?", re.IGNORECASE)

@@ -2,13 +2,13 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Any
 
 from bankfile.ofx.sgml import Node, parse_tags
 from msgspec.structs import replace
 
 from invoice_cli.errors import DataError
 from invoice_cli.ledger.deposits import BankEntry
+from invoice_cli.reading.bank.signs import ask_signs
 from invoice_cli.reading.bank.statement import EXPORT_AGAIN, Statement, currency_code, is_called_a_return, joined, units
 from invoice_cli.reading.cells.amounts import parse_amount
 from invoice_cli.reading.questions import Inquiry
@@ -50,9 +50,8 @@ def _signed(entries: list[BankEntry], are_typed_out: list[bool], whole: View, in
     typed_out = [entry.amount for entry, is_out in zip(entries, are_typed_out, strict=True) if is_out and entry.amount]
     way = inquiry.answer("signs", whole)
     if not way and typed_out and min(typed_out) > 0:
-        way = "reversed" if any(entry.amount < 0 for entry in entries) else "direction"
-        offered: dict[str, Any] = {way: way}
-        inquiry.ask("signs", whole, problem="its DEBIT, CHECK or PAYMENT entries have no minus sign", **offered)
+        other = "reversed" if any(entry.amount < 0 for entry in entries) else "direction"
+        way = ask_signs(whole, inquiry, "its DEBIT, CHECK or PAYMENT entries have no minus sign", other)
     if way == "direction":
         pairs = zip(entries, are_typed_out, strict=True)
         return [replace(entry, amount=-abs(entry.amount)) if is_out else entry for entry, is_out in pairs]

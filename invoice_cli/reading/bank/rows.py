@@ -9,7 +9,8 @@ from itertools import pairwise
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.reading.bank.balances import Line
 from invoice_cli.reading.bank.bank_words import meaning_of, row_label
-from invoice_cli.reading.bank.cells import BLANK, Cells
+from invoice_cli.reading.bank.cells import Cells
+from invoice_cli.reading.bank.signs import BLANK
 from invoice_cli.reading.bank.statement import is_called_a_return, joined, units
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.dates import is_date
