@@ -1,9 +1,11 @@
 """What to do next about a customer. The tone goes by letters sent, never by age."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 
 from invoice_cli.ledger.catching_up import is_close
 from invoice_cli.ledger.chasing import LETTERS, Account, Step, accounts_of
@@ -13,6 +15,7 @@ from invoice_cli.ledger.position import Position
 from invoice_cli.ledger.records import Invoice
 
 _LAST_WORDS = ("final", "before_action")
+_FEWEST_STANDING = 3
 _PAID_AHEAD = timedelta(31)  # a deposit any earlier than this is not taken to be for an invoice
 
 
@@ -32,6 +35,7 @@ def without_number(note: str, number: str) -> str:
 class Steps:
     """The firm's way of chasing, on one day."""
 
+    invoices: list[Invoice]
     history: History
     today: date
     pay_within_days: int
@@ -76,14 +80,25 @@ class Steps:
         return step
 
     def _with_unread_notes(self, account: Account) -> list[Invoice]:
-        """No words are looked for, and none are counted: only a person can tell what a note means."""
+        """No words are looked for: only a person can tell what a note means."""
         return [
             invoice
             for invoice in account.late
             if invoice.notes
             and invoice.notes != self.history.read_notes.get(invoice.invoice_number)
-            and without_number(invoice.notes, invoice.invoice_number) not in self.history.boilerplate
+            and without_number(invoice.notes, invoice.invoice_number) not in self._boilerplate
         ]
+
+    @cached_property
+    def _boilerplate(self) -> set[str]:
+        """What the user has called so, and what most rows say. Said of only one customer, a text is about them."""
+        noted = [(without_number(one.notes, one.invoice_number), one.customer) for one in self.invoices if one.notes]
+        for text, count in Counter(text for text, _ in noted).most_common(1):
+            customers = {customer for its_text, customer in noted if its_text == text}
+            is_general = len(customers) > 1 or all(one.customer in customers for one in self.invoices)
+            if is_general and count >= _FEWEST_STANDING and count > len(self.invoices) / 2:
+                return {text, *self.history.boilerplate}
+        return self.history.boilerplate
 
     def _open_deposits(self, account: Account) -> list[BankEntry]:
         deposits = self.history.open_deposits.get(account.customer, ())

@@ -35,7 +35,7 @@ def test_a_draft_is_not_a_sent_letter(office):
 
 def test_a_draft_that_is_sent_after_its_pay_by_date_still_gives_them_their_days(office):
     office.run("remind")
-    office.on("01-15").run("sent", "Alder", "Birch")
+    office.on("01-15").run("sent")
     assert office.chase("next_on") == ["2027-01-26"] * 2
 
 
@@ -188,18 +188,22 @@ def test_a_note_in_the_books_stops_the_letter_until_it_is_read(office):
     assert office.chase("next_step") == ["check"]
 
 
-@pytest.mark.parametrize("customers", ["AAA", "ABC"])
-def test_a_note_is_a_note_however_many_rows_have_it(office, customers):
-    noted = [row(f"N-{n}", name, "10.00", notes="Owner died") for n, name in enumerate(customers)]
-    office.books(*noted, row("Z-1", "Zelkova", "10.00"))
-    office.run("remind")
-    assert list(drafts_in()) == ["zelkova.eml"]
+def test_text_that_stands_on_most_rows_is_no_note(office):
+    rows = [row(f"INV-{n}", f"Firm{n}", "10.00", notes=f"Thank you. Please quote INV-{n}") for n in range(3)]
+    office.books(*rows, row("INV-9", "Other", "10.00", notes="Ring first"))
+    assert office.chase("next_step") == ["friendly"] * 3 + ["check"]
+
+
+def test_a_note_on_all_of_one_customers_rows_is_a_note_even_if_they_are_most_rows(office):
+    office.books(*(row(f"A-{n}", "Alder", "10.00", notes="Owner died") for n in range(3)), row("B-1", "Birch", "10.00"))
+    assert office.chase() == ["Alder check", "Birch friendly"]
 
 
 def test_boilerplate_is_asked_about_once_and_then_stops_no_letter(office):
     rows = [row(f"INV-{n}", f"Firm{n}", "10.00", notes=f"Thank you. Please quote INV-{n}") for n in range(3)]
     other = row("INV-9", "Other", "10.00", notes="Thank you. Please quote INV-9. Ring first")
-    office.books(*rows, other)
+    settled = [row(f"P-{n}", "Prompt", "10.00", paid="10.00") for n in range(3)]
+    office.books(*rows, other, *settled)
     assert office.chase("next_step") == ["check"] * 4 and "--boilerplate" in office.run("chase").out
     assert "Please quote INV-0" in office.run("note", "INV-0", "--boilerplate").out
     office.books(*rows[1:], other)
@@ -216,7 +220,7 @@ def test_boilerplate_is_the_note_of_one_invoice(office, words):
 
 
 @pytest.mark.parametrize("change", ["paid", "disputed", "too late"])
-def test_a_draft_that_is_out_of_date_is_recorded_only_by_name(office, change):
+def test_a_draft_that_is_out_of_date_is_recorded_and_named(office, change):
     office.run("remind", "Alder", "--pay-within-days", "1")
     office.run("remind")
     if change == "paid":
@@ -224,8 +228,7 @@ def test_a_draft_that_is_out_of_date_is_recorded_only_by_name(office, change):
     elif change == "disputed":
         office.run("note", "A-1", "--disputed")
     ran = office.on("01-03" if change == "too late" else "01-02").run("sent")
-    assert "Recorded 1 reminder" in ran.out and "Alder" not in ran.out and "out of date: Alder Ltd" in ran.err
-    assert "Recorded 1 reminder" in office.run("sent", "Alder").out and office.kinds().count("sent") == 2
+    assert "Recorded 2 reminders" in ran.out and "Alder Ltd had gone out of date" in ran.err and "Birch" not in ran.err
 
 
 def test_an_invoice_that_fell_due_since_leaves_a_draft_true(office):

@@ -10,7 +10,7 @@ from invoice_cli.cli.bank import BankOption, bank_options
 from invoice_cli.cli.book_settings import book_options
 from invoice_cli.cli.options import command
 from invoice_cli.cli.workspace import Workspace
-from invoice_cli.errors import Failure, UsageError, counted, listed
+from invoice_cli.errors import Failure, UsageError, counted
 from invoice_cli.ledger.chasing import Account
 from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.entries import LogEntry, customer_in
@@ -27,7 +27,7 @@ from invoice_cli.tools.lookup import customer_named
 def sent(
     context: typer.Context,
     customers: Annotated[
-        list[str] | None, typer.Argument(metavar="[CUSTOMER]...", help="Default: every draft that is not out of date.")
+        list[str] | None, typer.Argument(metavar="[CUSTOMER]...", help="Default: everyone with a draft waiting.")
     ] = None,
     bank: BankOption = None,
 ) -> None:
@@ -44,16 +44,15 @@ def sent(
             else:
                 letters = list(grouped(waiting, lambda draft: draft.customer).values())
                 outdated = _out_of_date(workspace, [drafts[-1] for drafts in letters])
-                letters = [drafts for drafts in letters if drafts[-1].customer not in outdated]
             recorded = [record_sent(workspace.log, drafts, workspace.today()) for drafts in letters]
     if recorded:
         heading = f"Recorded {counted(len(recorded), 'reminder')} as sent. `invoice undo` takes that back."
         show_entries(recorded, heading)
     else:
-        terminal.write("Nothing was recorded." if outdated else "No draft is waiting, so nothing was recorded.")
-    if outdated:
-        advice = "If you did send one, run `invoice sent NAME`. If not, `invoice remind` brings it up to date."
-        terminal.warn(f"Not recorded, since the draft is out of date: {listed(outdated, most=50)}. {advice}")
+        terminal.write("No draft is waiting, so nothing was recorded.")
+    for entry in (entry for entry in recorded if entry.customer in outdated):
+        advice = f"If you held it back, run `invoice undo {entry.id}`."
+        terminal.warn(f"The draft to {entry.customer} had gone out of date. {advice}")
 
 
 def _named(books: OpenBooks, words: list[str]) -> list[str]:
