@@ -70,6 +70,7 @@ class Invoice(Record):
     order_number: Name | None = None  # the customer's own
     payment_reference: Name | None = None  # what the customer was asked to quote
     notes: str | None = None  # the user's own, which no model is sent
+    is_on_account: bool = False  # of a credit note: it is money received, and takes nothing off sales
 
     def base(self) -> int:
         """The amount that tax is charged on. It means something only where the tax is known."""

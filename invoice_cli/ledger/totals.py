@@ -135,6 +135,8 @@ def _add_other_document(sums: Totals, position: Position) -> None:
     elif position.state == "void":
         sums.void_count += 1
         sums.void_total += invoice.total_cents
+    elif invoice.is_on_account:
+        sums.unapplied_credit += position.balance or 0
     else:
         sums.unapplied_credit += position.balance or 0
         sums.credit_note_count += 1

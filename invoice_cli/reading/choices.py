@@ -28,6 +28,7 @@ ANSWERS = {
     "decimal": _ONE_OF["decimal"],
     "workbook-dates": ("swapped", "right"),
     "repeats": ("lines", "instalments", "payments", "copies", "separate"),
+    "differing-totals": ("first", "smallest", "largest"),
     "total-on-lines": ("sum", "once"),
     "paid-on-lines": ("sum", "once"),
     "totals": ("ignore",),
@@ -110,6 +111,8 @@ def field_named(text: str, fields: tuple[str, ...]) -> str:
 
 
 def meaning_named(text: str, meanings: tuple[str, ...]) -> str:
+    if "invoice" in meanings and text.isupper() and is_currency_code(text):  # of a word in a column of currencies
+        return text
     meaning = re.sub("[ -]", "_", text.lower())
     return one_of(_MEANING_ALIASES.get(meaning, meaning), meanings)
 

@@ -37,6 +37,7 @@ class Doubt(Struct, frozen=True):
     choices: Sequence[Choice]
     advice: str  # what else the user can do
     header: str
+    count: int  # of the rows that it is about
 
     def __eq__(self, other: object) -> bool:
         """Each pass over the books makes its tables anew."""

@@ -109,9 +109,9 @@ def _words(view: View, inquiry: Inquiry) -> dict[str, dict[str, Meanings]]:
 
 
 def _series(view: View) -> dict[str, str]:
+    """Many are saved as one rule and its exceptions."""
     series = view.reading.series | view.series
-    if len(series) > _MOST_SERIES or ANY in series:
-        return {letters: meaning for letters, meaning in series.items() if meaning != "invoice"} | {
-            ANY: series.get(ANY, "invoice")
-        }
-    return series
+    if len(series) <= _MOST_SERIES and ANY not in series:
+        return series
+    usual = series.get(ANY, "invoice")
+    return {letters: meaning for letters, meaning in series.items() if meaning != usual} | {ANY: usual}

@@ -66,5 +66,5 @@ MEANINGS = (
     *("open", "partial", "paid", "draft", "void", "uncollectible", "issued", "credited", "bounced"),
     *("sent", "paid_or_void"),  # these two depend on whether the row shows a payment
     *CHASING_MEANINGS,
-    *("invoice", "credit_note", "payment", "refund", "bill", "quote", "ignore"),
+    *("invoice", "credit_note", "payment", "refund", "opening", "bill", "quote", "ignore"),
 )

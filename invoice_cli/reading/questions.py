@@ -66,7 +66,7 @@ class Inquiry(Struct):
         )
         problem, advice = (question.get(part, "").format_map(quoted) for part in ("text", "advice"))
         doubt = Doubt(
-            kind, view.table, place or view.table.place, problem, choices, advice, details.get("header") or ""
+            kind, view.table, place or view.table.place, problem, choices, advice, details.get("header") or "", count
         )
         # One that the same choices answer is asked once, however many exports raise it.
         self._doubts.setdefault((kind, choices) if choices else (doubt.place, problem), doubt)

@@ -53,6 +53,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     scale: str | None = None
     workbook_dates: str | None = None
     repeats: str | None = None
+    differing_totals: str | None = None
     total_on_lines: str | None = None
     paid_on_lines: str | None = None
     blank_names: str | None = None

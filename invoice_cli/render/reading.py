@@ -132,7 +132,8 @@ def show_totals(ledger: Ledger, today: date, deposits: list[Money]) -> None:
         terminal.write(f"Deposits in the statements: {len(units):,}, which come to {total}.")
     terminal.write("")
     for warning in ledger.reading.warnings:
-        terminal.warn(warning)
+        if "describe_ledger" not in warning:  # what is left out has just been listed
+            terminal.warn(warning)
 
 
 def _row(position: Position) -> list[str]:

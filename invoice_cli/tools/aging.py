@@ -91,7 +91,13 @@ def aging(books: OpenBooks, args: Aging) -> AgedDebt:
 
 
 def _moves_the_net(sums: Totals) -> bool:
-    return bool(sums.open_count or sums.unknown_balance_count or sums.credit_note_count or sums.overpaid)
+    return bool(
+        sums.open_count
+        or sums.unknown_balance_count
+        or sums.credit_note_count
+        or sums.unapplied_credit
+        or sums.overpaid
+    )
 
 
 def _row(chosen: Selection, currency: str | None, sums: Totals, buckets: dict[str, int], **own: object) -> AgedRow:

@@ -107,6 +107,7 @@ def test_a_reading_that_fails_twice_is_not_saved(invoice, file, service):
             'where B is "B" there is nothing in C',
             "4321",
         ),
+        ("No,State,Total / 1,OK,5 / 2,OK,6 / 3,IN,7", "State", '"OK" "IN"'),
         ("Quillon,jo@q.example / Tovrik,al@t.example", "TABLE", "Quillon Tovrik example"),
         ("[Quillon] No,Client,Total / 1,Tovrik,5 [Summary] Month,Tovrik / Oct,4321", "summary", "Quillon Tovrik 4321"),
         ("Quillon Ltd owes 4321 / No,Client,Total / QUIL-1,Quillon Ltd,5 / QUIL-2,Quillon Ltd,6", "Total", "QUIL 4321"),

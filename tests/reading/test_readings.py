@@ -257,3 +257,23 @@ def test_each_doubt_is_listed_under_the_file_that_raises_it():
         )
         kinds = set(re.findall(r"^\[([\w-]+)\]$", group, re.MULTILINE)) - {"labels"}
         assert {kind for kind in kinds if f'"{kind}"' not in source} == set(), place
+
+
+def test_a_credit_note_on_the_side_of_the_payments_is_still_one(tool):
+    books = "No,Type,Client,Debit,Credit\n1,Invoice,A,1000,\n2,Credit note,A,,100\n3,Payment,A,,300\n"
+    totals = tool("summarize", books, "--answer", "table=invoices", "--answer", "unjoined=credit")["totals"]
+    assert pick(totals, "invoiced_less_credit_notes net") == ["900.00 600.00"]
+
+
+def test_a_payment_with_another_amount_beside_it_is_a_doubt(invoice, tool, file):
+    books = "No,Type,Client,Total,Paid,Cashback\n1,Invoice,A,1000,,\n1,Payment,A,,300,20\n"
+    assert (
+        "also has an amount" in invoice("run", "summarize", "--data", file(books), "--column", "deposit=Cashback").err
+    )
+    assert pick(tool("summarize", books, "--column", "credited=Cashback")["totals"], "net") == ["680.00"]
+
+
+def test_payments_whose_rows_differ_on_the_total(invoice, tool, file):
+    books, said = "No,Total,Paid\n1,2000,0\n1,1000,1000\n", ("--answer", "repeats=payments")
+    assert "differing-totals:invoices.csv=smallest" in invoice("run", "summarize", "--data", file(books), *said).err
+    assert pick(tool("summarize", books, *said, "--answer", "differing-totals=smallest")["totals"], "net") == ["0.00"]

@@ -21,7 +21,8 @@ class Keyboard(io.TextIOWrapper):
 
 @pytest.fixture
 def in_a_terminal(capsys, monkeypatch):
-    def run(typed, *arguments):
+    def run(typed, *arguments, then="\n" * 30):
+        typed += then
         monkeypatch.setattr(sys, "stdin", Keyboard(io.BytesIO(typed.encode())))
         return execute(["setup", *arguments]), capsys.readouterr().out
 
@@ -305,3 +306,31 @@ def test_a_column_is_passed_over_once_for_all_tables(in_a_terminal, tool, file):
 
 def test_the_totals_show_what_was_invoiced_after_credit_notes(invoice, file):
     assert "less credit notes: 70.00" in invoice("setup", file("No,Total,Paid\n1,100,0\n2,-30,0\n")).out
+
+
+SERIES = "No,Client,Total,Paid,Currency\nFA-1,A,100,0,EUR\nFA-2,A,20,0,EUR\nZZ-1,A,7,0,EUR\n"
+
+
+def test_exceptions_to_a_rule_for_all_series_are_saved(in_a_terminal, tool, file):
+    assert in_a_terminal("1\nseries: *=ignore\nseries: ZZ=ignore\nseries: FA=invoice\n", str(file(SERIES)))[0] == 0
+    assert owed(tool) == ["120.00"]
+
+
+def test_a_reading_that_would_not_give_the_figures_shown_is_not_saved(invoice, file, monkeypatch):
+    monkeypatch.setattr("invoice_cli.reading.entries._series", lambda view: {"*": "ignore"})
+    assert invoice("setup", file(CLEAR)).code == 1 and not Path("invoice.toml").exists()
+
+
+def test_an_answer_can_be_taken_back(in_a_terminal, tool, file):
+    code, shown = in_a_terminal("4\nundo\n2\n", str(file(SERIES)))
+    assert (code, shown.count("another series")) == (0, 2)
+    assert pick(tool("summarize")["totals"], "net") == ["113.00"]
+
+
+def test_the_end_of_input_confirms_nothing(in_a_terminal, file):
+    assert in_a_terminal("", str(file(CLEAR)), then="")[0] == 3 and "tables" not in saved()
+
+
+def test_a_currency_is_named_in_the_terminal(in_a_terminal, tool, file):
+    assert in_a_terminal("currency: REAL=BRL\n", str(file("No,Total,Paid,Moeda\n1,5,0,REAL\n")))[0] == 0
+    assert pick(tool("summarize")["totals"], "currency") == ["BRL"]

@@ -110,7 +110,7 @@ def _offer_statements(sitting: Sitting, statements: dict[Path, bool], *, is_aski
         is_plain = path in sitting.source.paths and not view.has("number")
         # In the only file of the books it is more likely a day book, and its role is asked with the rest.
         is_apart = {*sitting.saved.paths, *(Path(other.table.file) for other in sitting.views)} != {path}
-        if path in statement_files(sitting.bank) or (is_asking and not is_apart):
+        if path in statement_files(sitting.bank) or not is_apart:
             continue
         if is_wanted(view.table.place, is_sure=not view.has("number")) if is_asking else is_plain:
             sitting.change(view, Reading(role="bank"))
@@ -121,6 +121,8 @@ def _offer_statements(sitting: Sitting, statements: dict[Path, bool], *, is_aski
 def _end(sitting: Sitting, *, is_confirmed: bool, is_asking: bool) -> int:
     if not sitting.doubts and not sitting.study.has_invoices:
         raise DataError(f"{sitting.source.name}: no table of invoices was found.", "Name your books.")
+    if is_confirmed:
+        sitting.require_same_once_saved()
     sitting.save(is_confirmed=is_confirmed)
     for path in sitting.saved.paths:
         if not any(path.resolve().is_relative_to(kept.resolve()) for kept in sitting.source.paths):
@@ -128,6 +130,8 @@ def _end(sitting: Sitting, *, is_confirmed: bool, is_asking: bool) -> int:
     if sitting.doubts:
         advice = f"The draft is in {sitting.file}. Settle these there or with flags, or run this in a terminal."
         raise Doubts(sitting.doubts, advice)
+    if not is_confirmed and not sitting.is_models:
+        raise DataError(f"The reading was not confirmed. Your answers are in {sitting.file}.", "Run this again.")
     if not is_confirmed:
         advice = "It has questions, so run this" if sitting.models_questions else "Accept it with --yes, or"
         raise DataError(f"The model's reading is only a draft, in {sitting.file}.", f"{advice} in a terminal.")

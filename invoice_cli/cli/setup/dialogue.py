@@ -9,7 +9,7 @@ from invoice_cli.cli.setup.sitting import Sitting
 from invoice_cli.errors import counted, did_you_mean
 from invoice_cli.notation import SHARED_CURRENCY_NAMES
 from invoice_cli.reading.doubts import Choice, Doubt
-from invoice_cli.reading.fields import BANK_FIELDS, FIELDS
+from invoice_cli.reading.fields import BANK_FIELDS, CHOOSABLE_FIELDS, FIELDS
 from invoice_cli.reading.follow import header_finder
 from invoice_cli.reading.formats.table import Column
 from invoice_cli.reading.propose.leftovers import needs_own_question
@@ -29,11 +29,14 @@ A change is one of these. With several tables, put the table's number first.
   due_date=              no column holds this field
   customer=(heading)     the heading that a row stands under
   Kind: 8=credit_note    what a word in a column means
+  Client: Test=ignore    leave out the rows with this word
+  currency: REAL=BRL     the code of a currency
   series: NC=credit_note what the letters in a number mean
   role=payments          or invoices, credits, customers, bank, ignore
   only=1,3               these tables, and no other
   repeats=lines          rows that share a number: or instalments, payments, separate
   header_row=6           or any other key of a reading, such as requires=Date
+  undo                   take back the last answer or change
 Fields: """
 _MOST_ASKED_SINGLY, _FEW_NOTES = 2, 10
 _LETTER_DETAILS = {
@@ -73,7 +76,7 @@ def ask_doubts(sitting: Sitting) -> None:
         view = sitting.view_of(doubt)
         if view and doubt in spare and len(spare) > 1 and sitting.is_first_asking(f"spare {doubt.place}"):
             _ask_about_spare_columns(view, spare, sitting)
-        elif _ask(doubt, sitting):
+        elif _ask(doubt, sitting) and doubt in sitting.doubts:  # left open, or its answer did not help
             asked.append(doubt)
         sitting.move_statements()
         sitting.save(is_confirmed=False, with_doubts=False)  # so that Ctrl-C loses no answer
@@ -118,7 +121,9 @@ def _ask(doubt: Doubt, sitting: Sitting) -> bool:
         show_wrapped(f"{doubt.place}: nothing says what these columns are.")
         show_columns(view, _columns_in([doubt], view))
     else:  # advice on flags is of no use here
-        show_wrapped(f"{doubt.place}: {doubt.problem}." if "--" in doubt.advice else str(doubt))
+        show_wrapped(
+            f"{doubt.place}: {doubt.problem}." if "--" in doubt.advice and "`setup`" not in doubt.advice else str(doubt)
+        )
     numbered: dict[str, Choice | None] = {str(number): choice for number, choice in enumerate(doubt.choices, 1)}
     numbered.setdefault("2", None)
     for number, choice in numbered.items():
@@ -141,7 +146,10 @@ def ask_what_is_missing(sitting: Sitting) -> None:
         is_wanted = sitting.is_first_asking(option)
         while is_wanted and getattr(sitting.source.choices, option) is None and (reply := reply_to(prompt)):
             try:
-                sitting.set_option(option, reply)
+                if "=" in reply:
+                    _change(reply, sitting, None)
+                else:
+                    sitting.set_option(option, reply)
             except ValueError as error:
                 show_wrapped(str(error))
 
@@ -189,11 +197,11 @@ def review(sitting: Sitting, today: date) -> bool:
             show_totals(sitting.study.ledger, today, sitting.deposits())
         about = set(map(sitting.view_of, sitting.doubts))
         accept = "leave the doubts open" if sitting.doubts else "save"
-        while reply := reply_to(f"Press Enter to {accept}, or type a change (? for how): "):
+        while reply := reply_to(f"Press Enter to {accept}, Ctrl-D to stop, or type a change (? for how): "):
             if reply.lower() in ("y", "yes") or _change(reply, sitting, next(iter(about)) if len(about) == 1 else None):
                 break
         if not reply or reply.lower() in ("y", "yes"):
-            return not sitting.doubts and (reply is not None or not sitting.is_models)
+            return not sitting.doubts and reply is not None
         sitting.move_statements()
         ask_doubts(sitting)
         ask_what_is_missing(sitting)
@@ -209,15 +217,19 @@ def ask_for_letters(sitting: Sitting) -> None:
 
 def _change(text: str, sitting: Sitting, view: View | None) -> bool:
     """False, with a word on why, if it was not understood."""
-    if "=" not in text:
+    if "=" not in text and text.lower() != "undo":
+        show_tables(sitting.views)
         terminal.write(_HELP, end="")
-        show_wrapped(", ".join(FIELDS))
+        show_wrapped(", ".join(CHOOSABLE_FIELDS))
         if any(view.role == "bank" for view in sitting.views):
             show_wrapped(f"Of a bank statement: {', '.join(BANK_FIELDS)}")
         return False
     before = sitting.doubts, sitting.study.ledger.invoices
     try:
-        if text.partition("=")[0].strip().lower() == "only":
+        if text.lower() == "undo":
+            view, changed = None, "it back"
+            sitting.undo()
+        elif text.partition("=")[0].strip().lower() == "only":
             view, changed = None, "which tables are used"
             sitting.keep_only(_tables_numbered(text.partition("=")[2], sitting.views))
         else:
@@ -267,6 +279,7 @@ def _changes_typed(view: View, text: str) -> Reading:
     name = name.lower().replace(" ", "_").replace("-", "_")
     entry: dict[str, object]
     if word:
+        subject = view.header(subject) if view.has(subject) and not find(subject) else subject
         entry = {"series": {word: value}} if subject == "series" else {"words": {column(subject): {word: value}}}
     elif name in ("total", "line_total") and value.count("*") == 1 and not find(value):
         quantity, price = map(column, value.split("*"))

@@ -124,5 +124,6 @@ def _failed_checks(sitting: Sitting, views: list[View]) -> list[str]:
             if doubt.kind in _FAILED_CHECKS and table_name(doubt.table) == table_name(view.table):
                 named = (letter for header, letter in view.letters.items() if doubt.place.endswith(f", {header}"))
                 column = "".join(f", column {letter}" for letter in named)
-                faults.append(f"Table {number}{column}: {_FAILED_CHECKS[doubt.kind]}.")
+                rows = f", in {doubt.count} of {len(view.table)} rows" if doubt.count > 1 else ""
+                faults.append(f"Table {number}{column}: {_FAILED_CHECKS[doubt.kind]}{rows}.")
     return faults

@@ -92,6 +92,8 @@ def _set(document: tomlkit.TOMLDocument, name: str, value: Any) -> None:
     elif name not in document:
         document[name] = tomlkit.item(value).comment(_COMMENTS[name])
     elif isinstance(value, dict):
+        for subject in document[name].keys() - value.keys() if name != "letters" else ():
+            del document[name][subject]
         for subject, answer in value.items():
             if document[name].get(subject) != answer:
                 document[name][subject] = answer

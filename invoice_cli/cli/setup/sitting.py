@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from invoice_cli.cli.setup.settings_writer import Contents, save_settings
-from invoice_cli.errors import DataError
+from invoice_cli.errors import DataError, InternalError
 from invoice_cli.ledger.money import Money
 from invoice_cli.reading.cells import is_blank
-from invoice_cli.reading.choices import fits
+from invoice_cli.reading.choices import Choices, fits
 from invoice_cli.reading.doubts import Choice, Doubt
 from invoice_cli.reading.entries import entries_for, entry_names
 from invoice_cli.reading.fields import SUMMED_FIELDS
@@ -24,6 +24,7 @@ from invoice_cli.reading.settings_file import Saved
 from invoice_cli.reading.source import Source, statement_files
 from invoice_cli.reading.study import parts_of, study_books
 from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name
+from invoice_cli.reading.words import key
 from invoice_cli.render import terminal
 
 _LONGEST_CODE = 3  # a word this short may mean something else in another column
@@ -35,6 +36,7 @@ class Sitting:
         self.bank, self.letters = list(saved.bank), dict[str, str]()
         self.is_models = False  # the reading started from a model's, so none of it is kept until it is confirmed
         self.models_questions: list[str] = []  # which only a person can answer
+        self._earlier: list[Source] = []  # each state that it has been read in
         self._asked: set[str] = set()
         self._bank_columns = bank_columns
         self._keeps_format_1 = source.is_format_1
@@ -42,6 +44,8 @@ class Sitting:
         self.read()
 
     def read(self) -> None:
+        if self.source not in self._earlier[-1:]:
+            self._earlier.append(self.source)
         with terminal.spinner("Reading the books", shown=self.source.is_slow):
             self.study = study_books(self.source, self.open_file)
             self.views = [view for view in self.study.views if not view.is_split_off]
@@ -108,10 +112,20 @@ class Sitting:
             or (not is_of_one and other.role == view.role and _own_headers(other) == _own_headers(view))
         }
         self.set_drafts([self._draft_for(other, changes) for other in alike.values()], list(alike))
+        self._forget_answers_about(changes)
         if changes.says_where:
             self.forget_reading(view)
         self.read()
         return sum(name in alike for name in names.values())
+
+    def _forget_answers_about(self, changes: Reading) -> None:
+        """They would outrank the change."""
+        words = {key(word) for own in changes.words.values() for word in own}
+        series = {f"series:{letters}" for letters in changes.series}
+        flags, choices = self.source.flags, self.source.choices
+        flags = replace(flags, statuses={word: said for word, said in flags.statuses.items() if key(word) not in words})
+        choices = replace(choices, answers={name: said for name, said in choices.answers.items() if name not in series})
+        self.source = replace(self.source, flags=flags, choices=choices)
 
     def keep_only(self, kept: Sequence[View]) -> None:
         names = dict(zip(self.views, entry_names(self.views), strict=True))
@@ -178,12 +192,29 @@ class Sitting:
             self.source = source
             self.read()
 
+    def undo(self) -> None:
+        """Raises ValueError with advice."""
+        if len(self._earlier) < 2:
+            raise ValueError("There is nothing to undo.")
+        self.source = self._earlier[-2]
+        del self._earlier[-2:]
+        self.read()
+
+    def _entries(self) -> list[Reading]:
+        return entries_for(self.views, Inquiry(self.source.choices, self.source.flags))
+
+    def require_same_once_saved(self) -> None:
+        """What the user confirms is the figures, so a reading that would not give them again is never saved."""
+        later = replace(self.source, flags=Choices(), readings=tuple(self._entries()), drafts=())
+        with terminal.spinner("Checking the reading", shown=self.source.is_slow):
+            study = study_books(later, self.open_file)
+        if study.doubts or study.ledger.invoices != self.study.ledger.invoices:
+            raise InternalError(
+                "Once saved, this reading would not give the figures shown, so it was not saved.", "Please report it."
+            )
+
     def save(self, *, is_confirmed: bool, with_doubts: bool = True) -> None:
-        entries = (
-            entries_for(self.views, Inquiry(self.source.choices, self.source.flags))
-            if is_confirmed or self.is_models
-            else []
-        )
+        entries = self._entries() if is_confirmed or self.is_models else []
         readings: list[Reading] | None = [*self.source.drafts, *self.source.readings]
         if is_confirmed:
             # One with a wider pattern, or for other books, stays for the files that it may yet fit.

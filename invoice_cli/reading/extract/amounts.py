@@ -9,10 +9,11 @@ from typing import Any
 
 from invoice_cli import limits
 from invoice_cli.ledger.money import minor_digits
-from invoice_cli.notation import SHARED_CURRENCY_NAMES, currencies_agree
+from invoice_cli.notation import SHARED_CURRENCY_NAMES, currencies_agree, is_currency_code
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.amounts import currency_shown, parse_amount, read_currency, to_units
 from invoice_cli.reading.extract.columns import ColumnReader
+from invoice_cli.reading.extract.row_words import said_meanings
 from invoice_cli.reading.extract.rows import UNREADABLE, Currencies
 from invoice_cli.reading.fields import TAX_FIELDS
 from invoice_cli.reading.formats.table import Cell, CellError, Column, Nested, Number
@@ -25,7 +26,9 @@ _NOT_KNOWN = ("null", "nan", "\\n")  # as databases write it; unlike a dash, it 
 def read_currencies(reader: ColumnReader) -> Currencies:
     """From the currency column, else the amount itself, else the table, else --currency."""
     view = reader.view
-    found = reader.read("currency", read_currency) if view.has("currency") else [None] * len(view.table)
+    found: Currencies = [None] * len(view.table)
+    if view.has("currency"):
+        found = _stated_currencies(reader)
     if _amounts_show_currency(reader):
         amounts = view.column(view.amount_field)
         shown = {cell: currency_shown(cell) for cell in amounts.values}
@@ -33,6 +36,15 @@ def read_currencies(reader: ColumnReader) -> Currencies:
     stated = reader.inquiry.choices.currency
     named = {currency: _named(_named(currency, view.reading.currency), stated) for currency in set(found)}
     return found if all(own == name for own, name in named.items()) else [named[currency] for currency in found]
+
+
+def _stated_currencies(reader: ColumnReader) -> Currencies:
+    said = said_meanings(reader.view, reader.view.header("currency"), reader.inquiry)
+
+    def read(cell: Cell) -> str | None:
+        return next(filter(is_currency_code, said(cell) or ()), None) or read_currency(cell)
+
+    return reader.read("currency", read)
 
 
 def _amounts_show_currency(reader: ColumnReader) -> bool:

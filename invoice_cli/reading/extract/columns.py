@@ -16,6 +16,7 @@ from invoice_cli.text import excerpt
 # One of these that cannot be read makes its own figure unknown, and stops nothing.
 _OPTIONAL_FIELDS = {*TAX_FIELDS, *CONTACT_FIELDS, *REFERENCE_FIELDS, "tax_percent", "terms", "notes", "description"}
 _OPTIONAL_FIELDS |= {"promised_date", "last_reminder", "reminder_level"}
+_CURRENCY_ADVICE = 'Give its code, as in --status "{0}=EUR", or in `setup` as `currency: {0}=EUR`.'
 
 
 class ColumnReader(Struct):
@@ -66,6 +67,7 @@ class ColumnReader(Struct):
                 view.place(row, column.header),
                 count=count,
                 text=text,
+                advice=_CURRENCY_ADVICE.format(text) if name == "currency" else "Correct it in the file.",
                 problem=str(faults[cell]),
                 word=text if name in DATE_FIELDS and text.isalpha() and not is_one_kind else None,
                 blank=None if is_the_amount else everywhere if is_one_kind else text,

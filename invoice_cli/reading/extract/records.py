@@ -1,9 +1,6 @@
 """Leaves a table with only its records, and accounts for every other row."""
 
-from collections import Counter, defaultdict
-from typing import Any
-
-from msgspec.structs import replace
+from collections import defaultdict
 
 from invoice_cli.reading.cells.amounts import currency_shown, parse_amount
 from invoice_cli.reading.cells.dates import is_date
@@ -20,9 +17,9 @@ from invoice_cli.reading.extract.headings import add_headings
 from invoice_cli.reading.extract.row_shapes import INCOMPLETE, MAYBE_TOTAL, NOTE, ODD, TOTAL, rows_unlike_records
 from invoice_cli.reading.extract.row_words import read_meanings
 from invoice_cli.reading.extract.series import read_series
+from invoice_cli.reading.extract.transactions import split_off_payments
 from invoice_cli.reading.fields import AMOUNT_FIELDS
 from invoice_cli.reading.formats.table import Cell, CellError, Fault, Number
-from invoice_cli.reading.looks import amount_in
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import AS_CHOSEN
 from invoice_cli.reading.view import LINE_AMOUNT, MADE_HEADERS, View
@@ -43,7 +40,7 @@ def read_records(view: View, inquiry: Inquiry) -> View | None:
     _leave_out(view, _other_documents(view) | _rows_to_ignore(view, inquiry) | _struck_rows(view, inquiry))
     read_remarks(view, inquiry)
     _ask_about_merged_amounts(view, inquiry)
-    return _split_off_payments(view)
+    return split_off_payments(view, inquiry)
 
 
 def add_made_columns(view: View) -> None:
@@ -174,45 +171,3 @@ def _ask_about_merged_amounts(view: View, inquiry: Inquiry) -> None:
             if is_merged and (str(numbers[row]) != str(numbers[row - 1]) or not numbers[row]):
                 inquiry.ask("merged-amount", view, view.place(row), header=column.header)
                 break
-
-
-def _split_off_payments(view: View) -> View | None:
-    """In a list of transactions with no balances. A refund with a number of its own is a credit note instead."""
-    is_ledger = view.reading.debits_and_credits or view.has("running_balance") or view.has_meaning("payment", "refund")
-    if view.role != "invoices" or view.has("balance") or not is_ledger:
-        return None
-    numbers, totals, paid = view.column("number").cells, view.amounts(view.amount_field), view.amounts("paid")
-    counts = Counter(filter(None, numbers))
-
-    def is_payment(row: int) -> bool:
-        found, is_only_paid = view.meanings(row), paid[row] and not totals[row]
-        return (
-            "payment" in found
-            or ("refund" in found and counts[numbers[row]] > 1)
-            or bool(is_only_paid and (view.reading.debits_and_credits or not numbers[row]))
-        )
-
-    rows = list(filter(is_payment, range(len(numbers))))
-    if not rows:
-        return None
-    words = {header: view.words[header] for header in view.headers("type") if header in view.words}
-    payments = replace(view, words=words, left_out=[], lists={}, is_split_off=True)
-    payments.keep_rows(rows)
-    view.keep_rows(sorted(set(range(len(numbers))) - set(rows)))
-    payments.reading = replace(view.reading, role="payments", all_rows=(), **_as_payments(payments))
-    return payments
-
-
-def _as_payments(view: View) -> dict[str, Any]:
-    """Where payments have a column of their own, one that stands among the totals went the other way."""
-    header, has_own_column = view.header(view.amount_field), any(view.amounts("paid"))
-    rows = zip(
-        view.column("paid").cells, view.column(view.amount_field).cells, view.amounts(view.amount_field), strict=True
-    )
-    cells = [paid if amount_in(paid) else Number(-amount) if has_own_column else total for paid, total, amount in rows]
-    view.add_column(header, cells)
-    columns = {field: tuple(view.headers(field)) for field in ("customer", "customer_id", "currency", "type")}
-    columns |= {"number": tuple(view.headers("applies_to", "number")), "paid": (header,)}
-    columns["paid_date"] = tuple(view.headers("paid_date", "issue_date"))
-    signs = Counter((amount_in(cell) or 0) < 0 for row, cell in enumerate(cells) if "refund" not in view.meanings(row))
-    return {"columns": columns, "negative_payments": signs[True] >= max(1, signs[False])}

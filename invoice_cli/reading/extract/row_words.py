@@ -25,7 +25,7 @@ from invoice_cli.reading.words.statuses import before_day, status_meanings
 _MOST_WORD_DOUBTS = 12
 # The meanings that are offered for a word.
 _OF_AN_INVOICE = tuple("open paid partial void draft uncollectible bounced disputed on_hold issued".split())
-OF_A_DOCUMENT = ("invoice", "credit_note", "payment", "ignore")
+OF_A_DOCUMENT = ("invoice", "credit_note", "payment", "ignore", "opening")
 _OF_A_PAYMENT = ("payment", "void", "refund", "credit_note", "uncollectible")
 _AMBIGUITIES = {
     "paid_or_void": "could mean paid or void",

@@ -13,7 +13,7 @@ from invoice_cli.reading.words import key, kind_word, meanings, status_word
 from invoice_cli.text import words
 
 _MOST_SINGLE_DOUBTS = 3
-_NOT_INVOICES = {"credit_note", "payment", "refund", "void", "draft", "bill", "quote", "ignore"}
+_NOT_INVOICES = {"opening", "credit_note", "payment", "refund", "void", "draft", "bill", "quote", "ignore"}
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SHORT_CODE = re.compile(r"\b9*([^\W\d_]{2,4})9*\b")  # in a shape, with 9 for any digit
 

@@ -31,7 +31,8 @@ one line of an invoice. Among payments, number is the invoice's, and paid and pa
 - Give one column for each field; several amounts are added up. Leave out a column that changes nothing. \
 "(heading)" as the customer means the heading above each row.
 - status says whether an invoice is paid or void, and type which kind of document it is. voided, draft and the like \
-are marked by a yes or a date. Give the meaning of each code that is shown in such a column, unless you cannot tell.
+are marked by a yes or a date. Give the meaning of each code that is shown in such a column, unless you cannot tell. \
+opening is a kind that is owed but is no sale.
 - series gives the meaning of the letters that open a number, where some are not invoices.
 - A bank table has only these fields: date (booked); amount, or money_in and money_out; direction, whose codes mean \
 in or out; status, whose codes mean booked or not_booked; payer; reference, for each column of text; and currency, \

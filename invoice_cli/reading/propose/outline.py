@@ -24,6 +24,7 @@ from invoice_cli.text import compact_json, excerpt, words
 _MOST_COLUMNS, _MOST_COMPARED, _SAMPLE_ROWS, _MOST_SHAPES = 250, 14, 200, 4
 _PRIVATE_FIELDS = {*"customer given_name family_name payer supplier notes description".split(), *CONTACT_FIELDS}
 _PRIVATE_NOTIONS = set("customer company name contact bill_to notes description email phone topic".split())
+_OFTEN = 10  # so many rows with one value, among many values, make it a code
 _WITHHELD = "(withheld)"
 # All that a value may look like, to be quoted: a sign, or up to three short words.
 _CODE = re.compile(r"[^\w\s]|(?=.{1,24}$)[^\W\d_]+(?:[ _/-][^\W\d_]+){0,2}\.?")
@@ -120,7 +121,9 @@ def _codes(column: Column, kind: str, names: set[str]) -> dict[str, int]:
     header, is_private = read_header(column.header), _is_private(column)
     counts = Counter(filter(None, column.cells))
     # A State may be where the customer lives.
-    is_state = "state" in header.notions and (kind == "numbers" or any(map(status_word, column.values[:50])))
+    is_state = "state" in header.notions and (
+        kind == "numbers" or any(len(str(c)) > 3 and status_word(c) for c in column.values[:50])
+    )
     is_of_kinds = kind == "codes" and bool(header.notions & {"document", "currency"})
     is_of_codes = (is_state or is_of_kinds or bool(header.notions & {"status", "type"})) and not is_private
     has_few = len(counts) <= 2 * MOST_CODES
@@ -131,11 +134,12 @@ def _codes(column: Column, kind: str, names: set[str]) -> dict[str, int]:
             return (is_of_codes and text.isdigit() and len(text) <= 2) or (
                 kind == "flags" and header.field not in AMOUNT_FIELDS
             )
-        if is_private or not _CODE.fullmatch(text):
+        if is_private or ("state" in header.notions and not is_state) or not _CODE.fullmatch(text):
             return False
         is_listed = status_word(cell) or kind_word(cell) or (len(text) <= 3 and all(map(is_currency, counts)))
-        is_repeated = is_of_codes and counts[cell] > 1 and key(text) not in names
-        return bool(is_listed) or (has_few and (len(text) == 1 or is_repeated))
+        is_no_name = key(text) not in names or (text.isupper() and len(text) <= 3 and "type" in header.notions)
+        is_repeated = is_of_codes and counts[cell] >= (2 if has_few else _OFTEN) and is_no_name
+        return bool(is_listed or is_repeated) or (has_few and len(text) == 1)
 
     may_have_codes = kind not in ("dates", "lists") and (has_few or (is_of_codes and kind == "text"))
     commonest = counts.most_common(2 * MOST_CODES) if may_have_codes else []

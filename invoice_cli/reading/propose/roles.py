@@ -84,6 +84,7 @@ def _role_or_reason(candidate: "_Candidate", inquiry: Inquiry) -> str:
         free = [] if draft.has("number") or str(unclear) != _NO_NUMBER else draft.free_columns()
         numbers = [c.header for c in free if 4 * len(c.values) > len(draft.table) and not is_date(c.values[0])]
         numbers = [name for name in numbers if not any(s.endswith(".99") for s in draft.table.column(name).shapes)]
+        numbers.sort(key=lambda name: -len(draft.table.column(name).values))
         header = ", ".join(filter(None, map(written_header, draft.table.header[:100])))
         is_like_a_summary = str(unclear) == _NO_NUMBER and not draft.has(*DATE_FIELDS)
         format_1_left_it_out = candidate.invoice_lists and (is_like_a_summary or str(unclear) == _OF_SUPPLIERS)

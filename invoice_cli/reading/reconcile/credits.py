@@ -28,7 +28,7 @@ def apply_credit_notes(
         named = listing.rows.get("applies_to")[row]
         has_own_series = listing.view.role == "credits"
         invoice = index.find(named or (None if has_own_series else note.invoice_number), note.customer, note.issue_date)
-        if invoice is not None and invoice.type is None:
+        if invoice is not None and invoice.type is None and not index.is_another_customer(note.customer, invoice):
             note.customer = note.customer or invoice.customer
             _apply(note, invoice, is_inferred=id(invoice) in inferred)
         elif named and not note.customer:

@@ -34,6 +34,8 @@ _FAULTS = {
     "dated-but-due": "paid_date",
     "dated-but-unpaid": "paid_date",
     "part-used-credit": "payment_status",
+    "overused-credit": "paid",
+    "paid-in-other-currency": "paid",
 }
 
 
@@ -63,6 +65,8 @@ def list_invoices(rows: Rows, inquiry: Inquiry) -> Listing:
     _date_payments(listing)
     _undo_payments(listing)
     _use_part_used_credits(listing, inquiry)
+    _keep_out_of_sales(listing)
+    _hold_payments_to_totals(listing, inquiry)
     _ask_about_faults(listing, inquiry)
     return listing
 
@@ -79,6 +83,7 @@ def _ask_about_faults(listing: Listing, inquiry: Inquiry) -> None:
         cell, numbers = excerpt(str(view.cell(field, rows[0]))), [view.cell("number", row) for row in rows[1:]]
         details: dict[str, Any] = headers | {"cell": repr(cell) if cell else "the value", "word": cell}
         details["also"] = f", and so is that of {examples(numbers)}" if any(numbers) else ""
+        details["row"] = view.row_text(rows[0])
         details["rows"] = view.row_text(rows[0]) if len(rows) == 1 else f"blank {headers[field]}"
         inquiry.ask(kind, view, view.place(rows[0], headers[field]), count=len(rows), **details)
 
@@ -174,6 +179,10 @@ def _make_credit_note(listing: Listing, row: int, invoice: Invoice) -> None:
         listing.faults["negative-total"].append(row)
     invoice.type, invoice.total_cents = "credit_note", abs(invoice.total_cents)
     invoice.paid_cents = invoice.paid_cents and abs(invoice.paid_cents)
+    if (invoice.paid_cents or 0) > invoice.total_cents + ROUNDING and not (
+        listing.view.is_store or listing.view.has("balance")
+    ):
+        listing.faults["overused-credit"].append(row)
     for name in listing.rows.values.keys() & {"balance", "payable"}:
         column = listing.rows.values[name]
         column[row] = column[row] and abs(column[row])
@@ -341,3 +350,26 @@ def _undo_payments(listing: Listing) -> None:
         set_payments(invoice, (), was_undone=True)
     for _, invoice, amount in listing.having("credited_later"):
         _credit(invoice, amount)
+
+
+def _keep_out_of_sales(listing: Listing) -> None:
+    """Money on account and opening balances change what is owed, but nothing was invoiced or credited."""
+    for _, invoice in (*listing.meaning("payment"), *listing.meaning("opening")):
+        if invoice.type:
+            invoice.is_on_account = True
+        elif invoice.status not in NOT_ISSUED:
+            invoice.credits = (*(invoice.credits or ()), Entry(-invoice.total_cents, invoice.issue_date))
+            invoice.total_cents, invoice.base_cents, invoice.tax_cents = 0, None, None
+
+
+def _hold_payments_to_totals(listing: Listing, inquiry: Inquiry) -> None:
+    """Far more paid than invoiced, in one currency of several, shows a column that is in another."""
+    view, rows = listing.view, listing.rows
+    if not view.has("paid") or view.is_store or inquiry.answer("overpaid", view):
+        return
+    paid, totals, currencies = map(rows.get, ("paid", "total", "currency"))
+    suspects = [row for row, amount in enumerate(paid) if amount and amount > 2 * (totals[row] or 0) > 0]
+    for currency in {currencies[row] for row in suspects} if suspects and len(set(currencies)) > 1 else ():
+        own = [row for row in suspects if currencies[row] == currency]
+        if 2 * len(own) > sum(1 for amount, its in zip(paid, currencies, strict=True) if amount and its == currency):
+            listing.faults["paid-in-other-currency"] += own

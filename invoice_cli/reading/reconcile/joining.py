@@ -104,7 +104,8 @@ def _subject(payment: PaymentRow) -> str:
 
 
 def _as_credit(payment: PaymentRow, amount: int) -> Invoice:
-    return Invoice(amount, "", None, 0, payment.currency, payment.value("customer"), payment.day, type="credit_note")
+    credit = Invoice(amount, "", None, 0, payment.currency, payment.value("customer"), payment.day)
+    return replace(credit, type="credit_note", is_on_account=True)
 
 
 def pay_oldest_first(payments: list[PaymentRow], invoices: list[Invoice]) -> list[Invoice]:

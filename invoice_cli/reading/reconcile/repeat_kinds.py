@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from datetime import date
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct
@@ -17,15 +18,20 @@ from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.view import table_pattern
 from invoice_cli.reading.words import key, phrases
 
+_FEW_ROWS = 4
+
 
 class Repeat(Struct):
     rows: list[int]
     kind: str  # lines, instalments, payments or copies
     adds_paid: bool
+    total: int | None = None  # where the rows differ on it, and the user has said which is right
 
 
 def find_repeats(rows: Rows, inquiry: Inquiry) -> list[Repeat]:
     view, answers = rows.view, inquiry.choices.answers
+    if not view.has("number"):
+        return _unnumbered_repeats(rows, inquiry)
     if len(set(rows.get("number"))) == len(rows):
         return []
     groups = [_Group(rows, members) for members in _sharing_a_number(rows, inquiry)]
@@ -44,7 +50,7 @@ def find_repeats(rows: Rows, inquiry: Inquiry) -> list[Repeat]:
             unclear.append(group)
             rows.in_doubt.update(group.members)
         elif kind != "separate":
-            repeats.append(Repeat(group.members, kind, _adds_paid(group, kind, inquiry)))
+            repeats.append(Repeat(group.members, kind, _adds_paid(group, kind, inquiry), _total(group, kind, inquiry)))
     if unclear:
         _ask(unclear, inquiry)
     return repeats
@@ -184,6 +190,28 @@ class _Group:
             return None
         may_be_equal_payments = 0 < self.paid[0] < self.total and not is_itemised and not self.view.reading.layout
         return "copies" if self._total_is_the_invoices() and not may_be_equal_payments else None
+
+
+def _total(group: _Group, kind: str, inquiry: Inquiry) -> int | None:
+    """Each payment's row should repeat the invoice's total."""
+    totals, view = list(filter(None, group.values("total"))), group.view
+    if kind != "payments" or len(set(totals)) < 2:
+        return None
+    choice = inquiry.answer("differing-totals", view)
+    if choice is None:
+        inquiry.ask("differing-totals", view, view.place(group.members[0]), header=view.header(view.amount_field))
+    return {"smallest": min(totals), "largest": max(totals)}.get(choice or "")
+
+
+def _unnumbered_repeats(rows: Rows, inquiry: Inquiry) -> list[Repeat]:
+    """Where a quarter of the rows repeat the one above, each may be a line that shows its invoice's total."""
+    view, looks = rows.view, list(zip(*map(rows.get, ("customer", "issue_date", "due_date", "total")), strict=True))
+    runs = [list(run) for _, run in groupby(range(len(rows)), looks.__getitem__)]
+    runs = [run for run in runs if len(run) > 1]
+    choice = inquiry.answer("total-on-lines", view)
+    if choice is None and 4 * sum(len(run) - 1 for run in runs) > len(rows) > _FEW_ROWS and view.has("issue_date"):
+        inquiry.ask("unnumbered-lines", view, view.place(runs[0][1]), count=sum(len(run) - 1 for run in runs))
+    return [Repeat(run, "copies", adds_paid=False) for run in runs if choice == "once"]
 
 
 def _adds_paid(group: _Group, kind: str, inquiry: Inquiry) -> bool:

@@ -46,7 +46,7 @@ def _note_copies(rows: Rows, repeat: Repeat, duplicates: list[str]) -> None:
     has_lines = (view.reading.layout and not view.table.is_json) or view.has("description", "line_total")
     for row in repeat.rows[1:]:
         if not has_lines or view.table.row(row) == view.table.row(first):
-            duplicates.append(rows.values["number"][first])
+            duplicates.append(rows.get("number")[first] or view.table.row_name(first))
             rows.leave_out(row, "a second copy, counted once")
 
 
@@ -62,7 +62,7 @@ def _merged(members: list[_Row], repeat: Repeat) -> dict[str, Any]:
         elif field != "total" and len({member[field] for member in members} - {None}) > 1:
             merged[field] = UNREADABLE  # each line's own, beside a total that is the whole invoice's
     if repeat.kind == "payments":
-        return merged | _as_payments(members)
+        return merged | _as_payments(members) | {"total": repeat.total or merged["total"]}
     amount_field = "instalment" if "instalment" in merged else "total"
     if repeat.adds_paid:
         merged |= _settled_row_by_row(members, amount_field)
