@@ -15,9 +15,13 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*(?![.,/-]?\d)|[\w#]+(?:[-/.,]\d\w*)*|[%,;.?
 _LINKS = frozenset("a an al ao as at d de del di each im in is late of par per por pour pro von".split())
 _PERCENT = frozenset("% percent pct cent ciento cento percento prozent".split())
 _RATE = frozenset("rate tipo tasa taux zinssatz taxa tasso".split())
-_NOT_YEARLY = frozenset(
-    """month monthly week weekly day daily mes mensual semana semanal dia diario mois mensuel semaine jour monat
-    monatlich woche tag mensal mese mensile settimana giorno""".split()
+_YEARLY = frozenset("year yearly annual annually annum p anual ano annuel jahr jahrlich annuo anno".split())
+_NOT_YEARLY = re.compile(
+    r"\b(?:monthly|weekly|daily|quarterly|mensu|mensal|mensil|semanal|diari|monatlich|wochentlich|taglich|pcm\b"
+    r"|(?:a|al|ao|cada|chaque|each|every|im|ogni|par|per|por|pro) "
+    r"(?:month|week|day|quarter|mes|semana|dia|mois|semaine|jour|monat|woche|tag|mese|settimana|giorno)\b"
+    r"(?! (?:late|ago|overdue)))"
+    r"|/ ?(?:mo|me|we|day|dia|jour|tag)"
 )
 _FEE = frozenset(
     """fee fees fee_each charge compensation costs recargo gastos comision compensacion indemnizacion frais indemnite
@@ -64,12 +68,12 @@ def _is_among(name: str, value: object, typed: set[tuple[str, Decimal]]) -> bool
 def _rates_and_fees(question: str) -> Iterator[tuple[str, Decimal]]:
     """Each number that the words beside it call a yearly rate or a fee. One that is all of a reply is a rate."""
     said = [word for word in _TOKEN.findall(fold(question).rstrip(" .?")) if word not in _LINKS and not _is_money(word)]
-    padded = ["", "", *said, "", ""]
+    padded, names_a_shorter_period = ["", *said, "", ""], _NOT_YEARLY.search(fold(question))
     for at, word in enumerate(said):
-        earlier, before, _, after, later = padded[at : at + 5]
-        readings = number_readings(word).values()
+        before, _, after, later = padded[at : at + 4]
+        readings = () if re.match(r"0\d", word) else number_readings(word).values()  # 0042 is an invoice
         if after in _PERCENT or before in _RATE or len(said) == 1:
-            if _NOT_YEARLY.isdisjoint((earlier, before, after, later)):
+            if later in _YEARLY or not names_a_shorter_period:
                 yield from (("rate", number) for number in readings)
         elif before in _FEE | _PLUS or after in _FEE:
             yield from (("fee", number) for number in readings)
