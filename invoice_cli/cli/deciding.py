@@ -130,9 +130,11 @@ def _ask(decisions: Decisions, match: Match, waiting: list[Match]) -> list[LogEn
         try:
             if reply.lower() in options:
                 return options[reply.lower()][1]()
+            if reply.lower().startswith("h "):
+                return [decisions.as_booked(match, _invoices(decisions.review, reply[2:]))]
             return [decisions.as_paying(match, _invoices(decisions.review, reply))] if reply else []
         except Failure as slip:
-            terminal.write(slip.cause)
+            terminal.write(f"{slip.cause} If the books already hold it, type h and its invoices, as in h 41,42.")
 
 
 def _options(decisions: Decisions, match: Match, waiting: list[Match]) -> _Options:
@@ -144,7 +146,8 @@ def _options(decisions: Decisions, match: Match, waiting: list[Match]) -> _Optio
     options: _Options = {}
     proposed = [] if match.verdict == "recorded" else [share.invoice.invoice_number for share in match.allocations]
     if proposed:
-        options["y"] = f"Yes, it pays {listed(proposed)}", one(decisions.as_proposed)
+        on_top = ", on top of what the books show" if match.may_be_booked_on else ""
+        options["y"] = f"Yes, it pays {listed(proposed)}{on_top}", one(decisions.as_proposed)
     if holders := match.may_be_booked_on:
         numbers = listed([invoice.invoice_number for invoice in holders])
         options["h"] = f"The books already hold it, on {numbers}", one(decisions.as_booked, holders)

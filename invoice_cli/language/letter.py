@@ -168,7 +168,7 @@ def _lines(letter: Letter, debt: Debt) -> Iterator[str]:
             _fact(language, "due", position.due_date),
         ]
         line = item.format(what=one_line(", ".join(filter(None, facts))), amount=money(overdue))
-        if overdue != invoice.total_cents:
+        if overdue < invoice.total_cents:
             line += " " + part_of.format(total=money(invoice.total_cents))
         yield line
     for position in debt.credit_notes:

@@ -130,11 +130,16 @@ def _up_to(room: int, deposits: Sequence[Banked]) -> list[Entry]:
 
 
 def _dated_by(own: tuple[Entry, ...], held: list[Banked]) -> Sequence[Entry]:
-    """An undated sum takes its dates from the deposits in it. What a fee explains goes with the last."""
-    undated = [entry for entry in own if entry.date is None and entry.amount_cents > 0]
-    if len(own) != 1 or not undated or not held:
+    """One sum takes its dates from the deposits in it. Its own date, and what a fee explains, go with the last."""
+    if len(own) != 1 or own[0].amount_cents <= 0 or not held:
         return own
-    whole = undated[0].amount_cents
+    whole = own[0].amount_cents
+    if last_day := own[0].date:
+        earlier = _up_to(whole, [deposit for deposit in held if deposit.date < last_day])
+        rest = whole - sum(part.amount_cents for part in earlier)
+        if rest and not is_close(whole - rest, whole):
+            return [*earlier, Entry(rest, last_day)]
+        return [*earlier[:-1], Entry(whole - sum(part.amount_cents for part in earlier[:-1]), last_day)]
     parts = _up_to(whole, held)
     rest = whole - sum(part.amount_cents for part in parts)
     if rest and not is_close(whole - rest, whole):

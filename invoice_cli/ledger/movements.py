@@ -9,7 +9,7 @@ from invoice_cli.ledger.position import NOT_ISSUED, Position
 from invoice_cli.ledger.records import Invoice
 
 # In the order that they take within a day.
-KINDS = ("invoice", "credit_note", "payment", "refund", "credit", "credit_note_used", "write_off")
+KINDS = ("invoice", "debit", "credit_note", "payment", "refund", "credit", "credit_note_used", "write_off")
 _RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
@@ -35,14 +35,15 @@ def movements(positions: Iterable[Position], known_until: date) -> list[Movement
 
 def _entries(position: Position, known_until: date) -> list[Movement]:
     invoice = position.invoice
-    own = [Movement(invoice.issue_date, "invoice", invoice, invoice.total_cents)]
+    own = [] if invoice.is_debit else [Movement(invoice.issue_date, "invoice", invoice, invoice.total_cents)]
     for entry in invoice.all_payments():
         if entry.date is None or entry.date <= known_until:
             kind = "payment" if entry.amount_cents >= 0 else "refund"
             own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
     for entry in invoice.credits or ():
         if entry.date is None or entry.date <= known_until:
-            own.append(Movement(entry.date, "credit", invoice, -entry.amount_cents))
+            kind = "credit" if entry.amount_cents >= 0 else "debit"
+            own.append(Movement(entry.date, kind, invoice, -entry.amount_cents))
     return own
 
 
@@ -61,6 +62,6 @@ def _reversed(movement: Movement) -> Movement:
 
 
 def order(movement: Movement) -> tuple[date, int, str, int]:
-    """By date. Undated invoices and credit notes come first, and other undated movements last."""
-    day = movement.date or (date.min if movement.kind in ("invoice", "credit_note") else date.max)
+    """By date. Undated invoices, debits and credit notes come first, and other undated movements last."""
+    day = movement.date or (date.min if movement.kind in ("invoice", "debit", "credit_note") else date.max)
     return day, _RANK[movement.kind], movement.invoice.invoice_number, movement.amount

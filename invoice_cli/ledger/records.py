@@ -72,6 +72,11 @@ class Invoice(Record):
     notes: str | None = None  # the user's own, which no model is sent
     is_on_account: bool = False  # of a credit note: it is money received, and takes nothing off sales
 
+    @property
+    def is_debit(self) -> bool:
+        """Owed without having been invoiced, as an opening balance is. It has no total, and a negative credit."""
+        return not self.total_cents and any(credit.amount_cents < 0 for credit in self.credits or ())
+
     def base(self) -> int:
         """The amount that tax is charged on. It means something only where the tax is known."""
         if self.base_cents is not None:
@@ -124,6 +129,7 @@ class ReadingReport:
     columns: dict[str, str] = field(default_factory=dict)
     unused_columns: list[str] = field(default_factory=list)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # place, reason
+    headings_and_totals: int = 0  # of those, the ones that a saved reading accounts for
     duplicates: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # A report of open items cannot say what was invoiced or collected; some do not give totals at all.

@@ -1,18 +1,18 @@
 """What to do next about a customer. The tone goes by letters sent, never by age."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
 from invoice_cli.ledger.catching_up import is_close
-from invoice_cli.ledger.chasing import LETTERS, Account, Step, accounts_of
+from invoice_cli.ledger.chasing import LETTERS, Account, Debt, Step, accounts_of
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.history import History, Sent
 from invoice_cli.ledger.position import Position
-from invoice_cli.ledger.records import Invoice
+from invoice_cli.ledger.records import Invoice, Ledger
 
 _LAST_WORDS = ("final", "before_action")
 _FEWEST_STANDING = 3
@@ -35,7 +35,7 @@ def without_number(note: str, number: str) -> str:
 class Steps:
     """The firm's way of chasing, on one day."""
 
-    invoices: list[Invoice]
+    ledger: Ledger
     history: History
     today: date
     pay_within_days: int
@@ -92,11 +92,13 @@ class Steps:
     @cached_property
     def _boilerplate(self) -> set[str]:
         """What the user has called so, and what most rows say. Said of only one customer, a text is about them."""
-        noted = [(without_number(one.notes, one.invoice_number), one.customer) for one in self.invoices if one.notes]
+        invoices = self.ledger.invoices
+        noted = [(without_number(one.notes, one.invoice_number), one.customer) for one in invoices if one.notes]
         for text, count in Counter(text for text, _ in noted).most_common(1):
             customers = {customer for its_text, customer in noted if its_text == text}
-            is_general = len(customers) > 1 or all(one.customer in customers for one in self.invoices)
-            if is_general and count >= _FEWEST_STANDING and count > len(self.invoices) / 2:
+            is_general = len(customers) > 1 or all(one.customer in customers for one in invoices)
+            is_general &= not any(self.ledger.contact_of(customer).notes for customer in customers)
+            if is_general and count >= _FEWEST_STANDING and count > len(invoices) / 2:
                 return {text, *self.history.boilerplate}
         return self.history.boilerplate
 
@@ -124,8 +126,18 @@ class Steps:
 
 def _may_lead(account: Account) -> list[Invoice]:
     """The longest overdue, then the first issued, so that a new invoice on shorter terms restarts nothing."""
-    to_chase = account.to_chase
+    covered = {number for debt in account.owing for number in _covered_by_credit(debt)}
+    to_chase = [one for one in account.to_chase if one.invoice_number not in covered] if covered else account.to_chase
     return [to_chase[0], min(to_chase, key=lambda invoice: invoice.issue_date or date.max)] if to_chase else []
+
+
+def _covered_by_credit(debt: Debt) -> Iterator[str]:
+    """A customer who paid an invoice less a credit note has settled it, though the books have not applied the note."""
+    credit = debt.unapplied_credit
+    for position in debt.overdue:
+        if (credit := credit - position.overdue) < 0:
+            return
+        yield position.invoice.invoice_number
 
 
 def _reminders_about(oldest: Invoice, letters: list[Sent]) -> tuple[int, list[date]]:

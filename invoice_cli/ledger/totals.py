@@ -114,7 +114,9 @@ def _add_each(totals: Iterable[Totals], positions: Iterable[Position]) -> None:
             sums.paid += position.paid
         if position.credited:
             sums.credited += position.credited
-        if invoice.tax_cents is None:
+        if not invoice.total_cents and invoice.is_debit:  # asking every invoice would slow this loop
+            sums.count -= 1
+        elif invoice.tax_cents is None:
             sums.unknown_tax_count += 1
         else:
             sums.tax += invoice.tax_cents
@@ -135,10 +137,10 @@ def _add_other_document(sums: Totals, position: Position) -> None:
     elif position.state == "void":
         sums.void_count += 1
         sums.void_total += invoice.total_cents
-    elif invoice.is_on_account:
-        sums.unapplied_credit += position.balance or 0
     else:
         sums.unapplied_credit += position.balance or 0
+        if invoice.is_on_account:
+            return
         sums.credit_note_count += 1
         sums.credit_note_total += invoice.total_cents
         sums.credit_note_base += invoice.base()

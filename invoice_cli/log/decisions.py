@@ -18,6 +18,7 @@ from invoice_cli.log.review import Review, Share, excess_of, is_open
 from invoice_cli.matching.receivables import payable
 from invoice_cli.matching.results import Match
 from invoice_cli.notation import currencies_agree
+from invoice_cli.reading.reconcile.paid import sum_of
 
 _MOST_RIVALS = 8
 
@@ -75,7 +76,10 @@ class Decisions:
     def as_booked(self, match: Match, invoices: Sequence[Invoice]) -> LogEntry:
         """The books already hold it, so it adds nothing but a date."""
         amount, shows_paid = match.deposit.amount, self._books.reading.has_totals
-        shares = filled([(one, (one.paid_cents or 0) if shows_paid else amount) for one in invoices], amount)
+        paid = [(one, (one.paid_cents or 0) if shows_paid else amount) for one in invoices]
+        claimed = self.review.kept.claimed
+        unclaimed = [(one, units - sum_of(claimed.get(one.invoice_number))) for one, units in paid]
+        shares = filled(unclaimed if sum(units for _, units in unclaimed) >= amount else paid, amount)
         if not shares:
             named = ", ".join(invoice.invoice_number for invoice in invoices)
             cause = f"The books show no payment on {named}." if named else f"No payment is proposed for {match.id}."

@@ -129,7 +129,8 @@ def _unpaid_and_undated(invoices: list[Invoice], today: date) -> tuple[list[Invo
     """The only ones that the log can change. This is quicker than their positions, and errs towards unpaid."""
     unpaid, undated = [], []
     for invoice in invoices:
-        if invoice.status != "paid" and (invoice.paid_cents or 0) < invoice.total_cents:
+        # A negative credit adds to what is owed.
+        if invoice.status != "paid" and ((invoice.paid_cents or 0) < invoice.total_cents or invoice.credits):
             unpaid.append(invoice)
         elif not invoice.payments or (paid_on := invoice.payments[-1].date) is None:
             undated.append(invoice)

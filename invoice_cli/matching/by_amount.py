@@ -30,4 +30,6 @@ def propose_by_amount(clues: Clues, everyone: AmountIndex) -> Proposal:
         return paying(clues, equal, "No other open invoice has this amount.", "It names no customer and no number.")
     if equal:
         return undecided("Only the amount agrees.", equal)
+    if clues.others:
+        return undecided(f"It may be from {clues.others[0]}, but no invoice has this amount.", related.owing())
     return undecided("Nothing in it points to a customer or an open invoice.", hinted)

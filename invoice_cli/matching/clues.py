@@ -31,7 +31,7 @@ class Clues(Struct, eq=False, gc=False):
     quoted: list[Receivable]  # named beyond doubt
     hinted: list[Receivable]  # digits that count only where the amount agrees
     related: list[Account]  # with no other account: those of customers who share a word with the deposit
-    others: tuple[str, ...] = ()  # customers besides the payer whom its reference names
+    others: tuple[str, ...] = ()  # customers besides the payer whom it names, or may name
     caution: str = ""  # why it cannot be certain, whatever it pays
 
     def is_payer_of(self, receivable: Receivable) -> bool:
@@ -96,12 +96,15 @@ class ClueFinder:
         quoted, hinted = _sort_mentions(mentions, payer)
         customers = payer.customers or sorted({one.invoice.customer for one in quoted if one.invoice.customer})
         accounts = [self._accounts[customer] for customer in customers]
-        namesakes = [] if accounts else self._payers.sharing_a_rare_word(f"{entry.party}; {entry.reference}")
+        text = f"{entry.party}; {entry.reference}"
+        namesakes = [] if accounts else self._payers.sharing_a_rare_word(text)
         related = [self._accounts[customer] for customer in namesakes]
         clues = Clues(entry, entry, payer, accounts, reference, mentions, quoted, hinted, related)
         if payer.customers and entry.party and not quoted:
             clues.others = tuple(sorted(self._payers.written_out_in(entry.reference).difference(payer.customers)))
             clues.caution = f"Its reference names {clues.others[0]}." if clues.others else ""
+        elif namesakes and not payer.is_processor:
+            clues.others = self._payers.opening_with_a_word_of(text, namesakes)
         return clues
 
     def count_as_sent(self, clues: Clues) -> None:

@@ -78,6 +78,11 @@ class Payers:
                     found |= customers
         return sorted(found)
 
+    def opening_with_a_word_of(self, text: str, customers: list[str]) -> tuple[str, ...]:
+        """Those of them whose name starts with one of its words, as in BRENNAN KITCHEN JOB for Brennan Builders."""
+        own = set(_parse(text[:_LONGEST]).words)
+        return tuple(customer for customer in customers if own.intersection(_parse(customer).words[:1]))
+
     def _in_text(self, text: str) -> Payer:
         if text not in self._known:
             self._known[text] = self._search(_parse(text[:_LONGEST]))

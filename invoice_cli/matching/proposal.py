@@ -36,11 +36,17 @@ def paying(
 ) -> Proposal:
     """Fills each balance in turn, for as long as the deposit lasts."""
     shares = filled([(one, one.balance) for one in receivables], clues.entry.amount)
-    for receivable, share in shares:
+    for receivable, share in with_excess(shares, clues):
         doubt = doubt or _doubt_about(receivable, share, clues)
     difference = _difference(clues, sum(receivable.balance for receivable in receivables))
     doubt = clues.caution or doubt or _quotes_another_reference(clues, receivables) or _entered_elsewhere(clues)
     return Proposal(f"{signs} {difference}".strip(), shares, doubt, shortlist(rivals))
+
+
+def with_excess(shares: Sequence[tuple[Receivable, int]], clues: Clues) -> list[tuple[Receivable, int]]:
+    """What the books would show on each invoice for this deposit, had they entered it: the last takes any excess."""
+    excess = clues.entry.amount - sum(share for _, share in shares)
+    return [*shares[:-1], *((receivable, share + excess) for receivable, share in shares[-1:])]
 
 
 def equal_balances(clues: Clues) -> list[Receivable]:

@@ -41,8 +41,8 @@ class Receivable(Struct, eq=False, gc=False):
         return self.takes_currency_of(deposit) and self.is_issued_by(deposit.date + EARLY_PAYMENT)
 
     def may_have_had(self, share: int) -> bool:
-        """Whether its balance may already be less this part payment."""
-        return self.hides_payments and share < self.balance
+        """Whether its balance may already be less this payment."""
+        return self.hides_payments and share != self.balance
 
     def may_take_as_a_part(self, amount: int) -> bool:
         """A round sum, a third, or a multiple of 5%, give or take the odd cent."""

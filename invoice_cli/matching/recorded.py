@@ -12,7 +12,7 @@ from invoice_cli.ledger.catching_up import is_close
 from invoice_cli.ledger.records import Invoice
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.combinations import adding_up_to
-from invoice_cli.matching.proposal import Proposal, equal_balances, equal_payments, may_include
+from invoice_cli.matching.proposal import Proposal, equal_balances, equal_payments, may_include, with_excess
 from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable, sets_making
 from invoice_cli.matching.tolerances import (
     LATE_PAYMENT,
@@ -118,14 +118,13 @@ def open_invoices_it_fits(clues: Clues) -> list[Receivable]:
 
 def invoices_that_may_hold(clues: Clues, proposal: Proposal) -> tuple[Invoice, ...]:
     """Those with a payment that no deposit explains, and that this one may be."""
-    payments = [
-        one for owed, share in proposal.shares for one in _paid_on([owed], clues) if may_include(one, share, clues)
-    ]
+    shares = with_excess(proposal.shares, clues)
+    payments = [one for owed, share in shares for one in _paid_on([owed], clues) if may_include(one, share, clues)]
     if not clues.quotes_open_invoice():
         that_day = [one for one in _entered_on(clues.entry.date, clues) if is_close(clues.entry.amount, one.unclaimed)]
         payments += plausible_payments(clues)[-1:] or that_day[-1:] or undated_sum(clues)
     holders = [payment.receivable for payment in payments]
-    holders += [owed for owed, share in proposal.shares if owed.may_have_had(share)]
+    holders += [owed for owed, share in shares if owed.may_have_had(share)]
     return tuple(receivable.invoice for receivable in dict.fromkeys(holders))
 
 

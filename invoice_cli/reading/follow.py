@@ -87,7 +87,7 @@ def follow_saved(view: View, changes: Reading, inquiry: Inquiry) -> None:
                     what, others = label_of(field) if field else "required", new[:_MOST_CHOICES]
                     inquiry.ask("missing-column", view, header=name, field=field or None, what=what, others=others)
     gone = [name for name in saved.headers if not find(name) and name not in named_headers(saved)] if is_whole else []
-    if saved.headers and is_whole and (new or gone) and inquiry.answer("headers", view) != "accept":
+    if saved.headers and (new or gone) and inquiry.answer("headers", view) != "accept":
         parts = [f"{examples(names)} {said}" for names, said in ((new, "came"), (gone, "went")) if names]
         inquiry.ask("changed-headers", view, changes=", and ".join(parts))
 

@@ -88,13 +88,19 @@ def is_possible_path(text: str) -> bool:
 
 def statement_files(paths: Iterable[Path]) -> list[Path]:
     """The files that `bank` stands for, each once. What is not there now is passed over, as statements come and go."""
-    from glob import glob
-
     files: list[Path] = []
-    for path in paths:
-        for found in [path] if path.exists() else map(Path, sorted(glob(str(path), recursive=True))):  # noqa: PTH207
-            files += _files_under(found, _STATEMENT_SUFFIXES | _TABLE_SUFFIXES) if found.is_dir() else [found]
+    for found in (found for path in paths for found in _with_later_downloads(path)):
+        files += _files_under(found, _STATEMENT_SUFFIXES | _TABLE_SUFFIXES) if found.is_dir() else [found]
     return list(dict.fromkeys(files))
+
+
+def _with_later_downloads(path: Path) -> list[Path]:
+    """A browser saves a second `statement.csv` as `statement (1).csv`, or without the space."""
+    from glob import escape, glob
+
+    stem, suffix = os.path.splitext(escape(str(path)) if path.exists() else str(path))  # noqa: PTH122
+    marks = ("", " ([0-9]*)", "([0-9]*)") if suffix else ("",)
+    return [Path(name) for mark in marks for name in sorted(glob(stem + mark + suffix, recursive=True))]  # noqa: PTH207
 
 
 def _files_under(folder: Path, suffixes: set[str]) -> list[Path]:

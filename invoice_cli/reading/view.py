@@ -147,6 +147,11 @@ class View(Struct, eq=False):
         return excerpt(", ".join(texts[:1] if len(texts) > 2 and len(set(texts)) == 1 else texts), 80)
 
 
+def without_copy_mark(name: str) -> str:
+    """A browser saves a second download as `statement (1).csv`."""
+    return re.sub(r" ?\(\d{1,3}\)(?=\.\w+(?:/|$))", "", name)
+
+
 def table_name(table: Table) -> str:
     """How an answer or a reading names a table: `books.xlsx/Payments`."""
     name = "/".join(filter(None, [PurePath(table.file).name, table.name]))
@@ -161,11 +166,14 @@ def table_pattern(table: Table) -> str:
 
 @lru_cache(maxsize=4096)
 def file_pattern(name: str) -> str:
-    """With `*` for its dates, unless nothing else would be left."""
+    """With `*` for its dates. Of a name that is all digits, an account's number or the century stays."""
 
     def undated(word: re.Match[str]) -> str:
         return "*" if word[0].isdigit() or month_named(fold(word[0])) else word[0]
 
     file = PurePath(name)
     stem = re.sub(r"\*[-_. *]*\*", "*", re.sub(r"\d+|[^\W\d_]+", undated, file.stem))
-    return stem + file.suffix if re.search(r"[^\W_]", stem) else name
+    if re.search(r"[^\W_]", stem):
+        return stem + file.suffix
+    start = re.match(r"20(?=\d\d[-_.]?[01]\d)|\d{4,}[-_ ](?=\d.{5})", file.stem)
+    return f"{start[0]}*{file.suffix}" if start else name

@@ -189,7 +189,7 @@ def chase_list(chosen: Selection, most: int | None, most_invoices: int | None, a
 
 def accounts_in(chosen: Selection) -> list[Account]:
     books, letterhead = chosen.books, chosen.books.letterhead
-    steps = Steps(books.ledger.invoices, books.history, books.today, letterhead.pay_within_days, letterhead.minimum)
+    steps = Steps(books.ledger, books.history, books.today, letterhead.pay_within_days, letterhead.minimum)
     accounts = steps.accounts(chosen.positions)
     if any(debt.held for account in accounts for debt in account.debts):
         require(books, "paid_cents")

@@ -143,11 +143,12 @@ class Selection(Struct):
 
     def context(self) -> dict[str, Any]:
         """The fields of `Scoped`."""
+        reading = self.books.ledger.reading
         return {
             "filters": self.scope,
             "as_of": self.as_of,
             "dated_after_today_count": self._count_dated_later() or UNSET,
             "undecided_count": len(self.undecided) or UNSET,
-            "left_out_count": len(self.books.ledger.reading.left_out) or UNSET,
+            "left_out_count": len(reading.left_out) - reading.headings_and_totals or UNSET,
             "undated": self._undated() if self.undated else UNSET,
         }

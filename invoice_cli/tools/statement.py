@@ -138,7 +138,7 @@ def _totals(currency: str | None, opening: int, lines: list[Movement]) -> Statem
         invoiced=Money(sums["invoice"], currency),
         payment_count=len(payment_dates),
         collected=Money(-sums["payment"] - sums["refund"], currency),
-        credited=Money(-sums["credit"] - sums["credit_note"], currency),
+        credited=Money(-sums["credit"] - sums["credit_note"] - sums["debit"], currency),
         credit_notes_used=Money(sums["credit_note_used"], currency),
         written_off=Money(-sums["write_off"], currency),
         closing_balance=Money(opening + sums.total(), currency),

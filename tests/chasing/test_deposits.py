@@ -329,3 +329,53 @@ def test_what_the_books_have_gained_is_explained_by_kept_deposits(paid, kept, co
 def test_a_payment_from_long_before_a_deposit_is_not_that_deposit():
     invoice = Invoice(1000, paid_cents=400, payments=(Entry(400, date(2026, 9, 1)),))
     assert len(count_once(invoice, [Banked(date(2026, 12, 1), 400, 0)]).payments) == 2
+
+
+@pytest.mark.parametrize(("header", "amounts"), [("Total,Amount Due", "854.88,274.88"), ("Amount Due", "274.88")])
+def test_a_deposit_above_the_balance_may_be_in_the_books_already(office, header, amounts):
+    office.books(
+        f"A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,{amounts}", header=f"No,Client,Date,Due Date,Currency,{header}"
+    )
+    office.bank("2026-12-14,ALDER LTD,A-1,300.00,EUR")
+    office.run("match", "--save")
+    assert office.chase("next_step to_chase") == ["check 274.88"]
+    assert "on top of what the books show" in office.run("match", "--confirm", stdin="h\n").out
+    assert office.chase("next_step to_chase") == ["friendly 274.88"]
+
+
+@pytest.mark.parametrize(("text", "step"), [("BRENNAN KITCHEN JOB", "check"), ("CITY BUILDERS MERCHANT", "friendly")])
+def test_a_deposit_with_a_customers_first_word_stops_their_letter(office, text, step):
+    office.books(row("A-1", "Brennan & Sons Builders", "2220.00"))
+    office.bank(f"2026-12-14,{text},,1500.00,EUR")
+    assert office.chase("next_step") == [step]
+
+
+def test_the_user_can_name_the_invoices_that_hold_a_deposit(office):
+    office.books(row("A-1", "Alder Ltd", "1000.00"), row("A-2", "Alder Ltd", "800.00"))
+    office.bank(PART)
+    office.run("match", "--save")
+    office.books(row("A-1", "Alder Ltd", "1000.00", paid="1000.00"), row("A-2", "Alder Ltd", "800.00", paid="155.00"))
+    office.bank(PART, "2026-12-21,A STRANGER,,755.00,EUR")
+    assert "type h and its invoices" in office.run("match", "--confirm", stdin="h\nh A-1,A-2\n").out
+    assert pick(office.json("match")["deposits"][1]["invoices"], "invoice_number amount") == [
+        "A-1 600.00",
+        "A-2 155.00",
+    ]
+    assert office.chase("next_step to_chase") == ["friendly 645.00"]
+
+
+def test_part_payments_keep_their_days_once_the_books_give_one_sum_and_the_last_day(office):
+    header = "Invoice,Customer,Date,Due Date,Currency,Total,Paid,Date Paid"
+    office.books("A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,1000.00,0,", header=header)
+    office.bank(PART, "2026-12-28,ALDER LTD,A-1,250.00,EUR")
+    office.run("match", "--save")
+    office.books("A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,1000.00,650.00,2026-12-29", header=header)
+    lines = office.json("statement", "payments_only=true")["entries"]
+    assert pick(lines, "date amount") == ["2026-12-14 -400.00", "2026-12-29 -250.00"]
+
+
+def test_statements_whose_balances_follow_on_repeat_no_deposit(office, file):
+    header = "Date,Payer,Reference,Amount,Balance"
+    file(f"{header}\n2026-11-29,RENT,,-100.00,900.00\n2026-11-30,ALDER LTD,thanks,500.00,1400.00\n", "bank-11.csv")
+    file(f"{header}\n2026-12-01,ALDER LTD,second,500.00,1900.00\n2026-12-02,RENT,,-100.00,1800.00\n", "bank-12.csv")
+    assert pick(office.json("match")["totals"], "count received") == ["2 1000.00"]

@@ -266,3 +266,46 @@ def test_a_model_learns_the_dates_but_never_a_note(office, service, provider):
     sent = b"".join(request.raw for request in service.requests)
     assert b"2027-01-05" in sent and b"reminders_sent" in sent and b"secret" not in sent
     assert "secret-one" in office.run("chase").out and "secret-two" in office.run("chase").out
+
+
+def test_an_invoice_that_was_paid_less_a_credit_note_does_not_harden_the_next_letter(office):
+    credit = row("C-1", "Alder Ltd", "-240.00")
+    office.books(row("A-1", "Alder Ltd", "1000.00"), credit)
+    office.send()
+    office.books(
+        row("A-1", "Alder Ltd", "1000.00", paid="760.00"), credit, row("A-2", "Alder Ltd", "90.00", "2027-01-15")
+    )
+    assert office.on("01-20").chase("next_step to_chase") == ["friendly 90.00"]
+
+
+def test_a_note_in_the_list_of_customers_is_never_boilerplate(office, file):
+    office.books(*(row(f"A-{number}", "Alder Ltd", "100.00") for number in range(3)))
+    file("Customer,Email,Notes\nAlder Ltd,ap@alder.example,In administration\n", "customers.csv")
+    file('version = 2\ndata = ["books.csv", "customers.csv"]\n', "invoice.toml")
+    assert office.chase("next_step why") == ["check unread_note"]
+
+
+def test_an_opening_balance_is_chased_and_held_like_an_invoice_but_is_no_sale(office, file):
+    header = "Invoice,Customer,Type,Date,Due Date,Currency,Tax,Total,Paid"
+    days = "2026-10-01,2026-10-31,EUR"
+    office.books(f"A-1,Alder,Opening,{days},,500,0", f"A-2,Birch,Invoice,{days},20,120,0", header=header)
+    file('version = 2\ndata = ["books.csv"]\n[statuses]\nOpening = "opening"\n', "invoice.toml")
+    [totals] = office.json("summarize")["totals"]
+    assert [totals[name] for name in ("count", "average_invoice", "tax", "net")] == [1, "120.00", "20.00", "620.00"]
+    assert [(line["kind"], line["amount"]) for line in office.json("statement", "Alder")["entries"]] == [
+        ("debit", "500.00")
+    ]
+    assert "left to pay" not in office.run("reminder", "Alder").out
+    office.run("note", "Alder", "--disputed")
+    assert office.chase("customer") == ["Birch"]
+
+
+def test_a_named_draft_that_is_out_of_date_is_named_too(office):
+    office.run("remind")
+    office.books(row("A-1", "Alder Ltd", "1000.00", paid="1000.00"))
+    assert "had gone out of date" in office.run("sent", "Alder").err
+
+
+def test_a_promise_on_a_disputed_invoice_says_that_it_stays_held(office):
+    office.run("note", "A-1", "--disputed")
+    assert "lifts no dispute or hold, as on A-1" in office.run("note", "A-1", "--promised", "2027-01-15").err

@@ -180,3 +180,9 @@ def test_a_vendors_export_is_not_sent(invoice, file, service):
     books += "9,INV-1,Open,Alder,2026-10-01,2026-10-31,EUR,100,40\n"
     ran = invoice("setup", file(books), "--with-model", "--yes")
     assert ran.code == 0 and "known layout" in ran.out and service.requests == []
+
+
+def test_a_customers_initials_are_no_code(invoice, file):
+    books = "No,Customer,Type,Total\n1,IBM,IBM,5\n2,IBM,IBM,6\n3,SAP,RV,7\n4,SAP,RV,8\n"
+    shown = invoice("setup", file(books), "--outline").out
+    assert '"RV":2' in shown and "IBM" not in shown

@@ -334,3 +334,30 @@ def test_the_end_of_input_confirms_nothing(in_a_terminal, file):
 def test_a_currency_is_named_in_the_terminal(in_a_terminal, tool, file):
     assert in_a_terminal("currency: REAL=BRL\n", str(file("No,Total,Paid,Moeda\n1,5,0,REAL\n")))[0] == 0
     assert pick(tool("summarize")["totals"], "currency") == ["BRL"]
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("12345678_20261214_0900.csv", "12345678_20270101_0830.csv"),
+        ("2026-12-14.csv", "2027-01-01.csv"),
+        ("lloyds.csv", "lloyds (1).csv"),
+        ("lloyds.csv", "lloyds(2).csv"),
+        ("lloyds (3).csv", "lloyds (4).csv"),
+    ],
+)
+def test_a_later_download_is_read_as_the_first_was(invoice, file, first, later):
+    invoice("setup", file(CLEAR).name)
+    file("Date,Description,Amount\n14/12/2026,ALDER 1,20.00\n15/12/2026,RENT,-5.00\n", first)
+    assert invoice("setup", "--bank", first, "--yes").code == 0
+    file("Date,Description,Amount\n01/01/2027,FIRST STRANGER,7.00\n02/01/2027,ALDER 1,30.00\n", later)
+    assert pick(invoice("match", "--json").json["deposits"], "date")[-1] == "2027-01-02"
+
+
+def test_a_new_field_in_a_reply_of_an_api_is_asked_about(invoice, file):
+    amounts = {"total": 500, "amount_due": 500, "amount_remaining": 500, "amount_paid": 0}
+    record = {"object": "invoice", "number": "S-1", "status": "open", "currency": "eur", **amounts}
+    assert invoice("setup", file([record]).name).code == 0
+    file([record | {"amount_charged_back": 200}])
+    ran = invoice("summarize")
+    assert ran.code == 3 and "'amount_charged_back' came" in ran.err

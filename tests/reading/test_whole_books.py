@@ -5,6 +5,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,8 @@ READ = [
     ("No,Invoiced,Due?,Amount,Payment,Paid / 1,2026-10-01,no,100,Net 30,0", "overdue=100"),
     ("No,Payment,Received,Total / 1,Cheque,40,100", "outstanding=60"),
     ("No,Total,Paid,Balance / 1,100,0,40", "paid=60"),
+    ("No,Total,Paid,Balance / 3,100,0,700 / 2,400,0,600 / 1,500,300,200", "outstanding=700"),
+    ("No,Net,Discount,VAT,Total / 1,1000,0,200,1200 / 2,500,50,90,540", "invoiced=1740 tax=290"),
     ("Factura;Base imponible;IVA;Suplidos;Total;Cobrado / 1;100;21;30;151;0", "base=100 tax=21"),
     ("No,Total (EUR),VAT (GBP),Paid / 1,100,17,100", "invoiced=100 tax=None"),
     ("Factura;Total;Estado / 1;5;Cancelada / 2;7;Pagada / 3;9;Pendiente", "invoiced=16"),
@@ -213,7 +216,10 @@ ASKED = [
     (f"{HEAD},Paid / {A},0 / A-1,Birch,2026-10-01,,1000,0", '--answer "repeats:A-1=separate"', "outstanding=2000"),
     (f"{HEAD},Paid,Test mode / {A},0,true / {B},0,false", '--column "voided=Test mode"', "outstanding=500"),
     (f"{HEAD},Paid,livemode / {A},0,false / {B},0,true", '--column "active=livemode"', "outstanding=500"),
-    (f"{HEAD},Paid,Environment / {A},0,sandbox / {B},0,live", '--answer "unused:invoices.csv=ignore"', "outstanding=1500"),
+    (f"{HEAD},Paid,Environment / {A},0,sandbox / {B},0,live", '--column "ignore=Environment"', "outstanding=1500"),
+    (f"{HEAD},Paid,Mode / {A},0,test / {B},0,live", '--column "ignore=Mode"', "outstanding=1500"),
+    (f"{HEAD},Paid,Posting Code / {A},0,Dr / {B},0,Cr", '--column "type=Posting Code"', "net=500"),
+    ("No,Net,Discount,VAT,Total / 1,1000,0,200,12000 / 2,500,50,90,540", '--answer "tax:invoices.csv=unknown"', "invoiced=12540 tax=None"),
     (f"{HEAD},Paid,Unit / {A},400,cents", '--answer "scale:invoices.csv=cents"', "outstanding=6"),
     (f"{HEAD},Paid,Unit / {A},0,cents / {B},0,each", '--column "ignore=Unit"', "outstanding=1500"),
     ("Invoice,Customer,Amount,Discount %,Status / 1,A,100,10,Open", '--column "ignore=Discount %"', "outstanding=100"),
@@ -390,8 +396,13 @@ def test_an_unused_table_counts_as_left_out_unless_it_cannot_be_owed(tool, other
     assert tool("summarize", write_books(f"{WITH_PAID} {other}"), *options).get("left_out_count") == count
 
 
-def test_a_table_that_setup_left_out_is_no_longer_counted(invoice):
-    assert invoice("setup", write_books(f"{WITH_PAID} [Summary] Month,Invoiced / Oct,1000 / Nov,500")).code == 0
+def test_a_table_or_a_total_that_setup_left_out_is_no_longer_counted(invoice):
+    assert (
+        invoice(
+            "setup", write_books(f"{WITH_PAID} / Total,,,,1500,400 [Summary] Month,Invoiced / Oct,1000 / Nov,500")
+        ).code
+        == 0
+    )
     ran = invoice("run", "summarize", "--json")
     assert not ran.json.get("left_out_count") and "not used" not in ran.err
 
@@ -420,3 +431,29 @@ def test_dates_that_a_spreadsheet_may_have_swapped(invoice, tool, answer, days):
         " ".join(one["issue_date"] for one in tool("list_invoices sort=number")["invoices"])
         == f"2026-11-30 {days} 2026-12-14"
     )
+
+
+def test_one_rounded_id_leaves_the_others_to_tell_namesakes_apart(tool):
+    books = "No,Client,Customer ID,Total,Paid / 1,Alder,1001,5,0 / 2,Alder,1002,6,0 / 3,Birch,3.35522E+18,7,0"
+    groups = tool("summarize group_by=customer", write_books(books))["groups"]
+    assert [group["customer"] for group in groups] == ["Birch", "Alder (1002)", "Alder (1001)"]
+
+
+def test_a_currency_is_no_meaning_of_a_status(invoice):
+    ran = invoice("summarize", "--data", write_books(f"{HEAD},Status / {A},Odd"), "--status", "Odd=EUR")
+    assert ran.code == 3 and "is not a known status" in ran.err
+
+
+@pytest.mark.parametrize(("before", "after", "held"), [("Chased", "Disputed", 1), ("Disputed", "", 0)])
+def test_the_later_of_two_exports_says_whether_an_invoice_is_held(tool, before, after, held):
+    weeks = f"[week1.csv] {HEAD},Paid,Status / {A},0,{before} [week2.csv] {HEAD},Paid,Status / {A},0,{after} / {B},0,"
+    assert len(tool("chase", write_books(weeks))["held"]) == held
+
+
+def test_a_renamed_customer_has_the_name_and_address_of_the_later_export(invoice, tool):
+    renamed = A.replace("Alder", "Cedar")
+    weeks = f"[week1.csv] {HEAD},Paid,Email / {A},0,a@a.example [week2.csv] {HEAD},Paid,Email / {renamed},0,c@c.example / {B},0,"
+    assert "'Alder', 'Cedar'" in invoice("chase", "--data", write_books(weeks)).err
+    invoice("remind", "--data", "books", "--answer", "repeats=copies")
+    letter = Path("reminders/cedar.eml").read_text(encoding="utf-8")
+    assert "Dear Cedar" in letter and "c@c.example" in letter and "Alder" not in letter

@@ -58,6 +58,8 @@ def note(
     show_entries([entry], "Recorded. `invoice undo` takes it back.")
     if holding := [mark for mark in lifted if (mark.until or date.max) >= today]:
         show_entries(holding, "\nThat lifts these, so their invoices are chased again:")
+    if kind == "promise" and (held := [one.invoice_number for one in target.invoices if one.chasing in HELD_BACK]):
+        terminal.warn(f"A promise lifts no dispute or hold, as on {listed(held)}. --clear does; then note it again.")
     if clear:
         _tell_what_the_books_hold(target, workspace)
 
@@ -78,7 +80,7 @@ def _day(option: str, text: str | None) -> date | None:
     try:
         return None if text is None else date.fromisoformat(text.strip())
     except ValueError:
-        raise UsageError(f"{option} cannot be {excerpt(text or '')!r}.", "Write it as 2027-01-15.") from None
+        raise UsageError(f"{option} cannot be {excerpt(text or '')!r}.", "Write it as YYYY-MM-DD.") from None
 
 
 def _tell_what_the_books_hold(target: Target, workspace: Workspace) -> None:

@@ -39,11 +39,11 @@ def sent(
     if names or workspace.has_log:
         with workspace.log.writing():
             waiting = [draft for draft in workspace.log.waiting_drafts() if draft.date <= workspace.today()]
+            outdated = _out_of_date(workspace, list({draft.customer: draft for draft in waiting}.values()))
             if names:
                 letters = _to_customers(workspace.books_for_user(), waiting, names)
             else:
                 letters = list(grouped(waiting, lambda draft: draft.customer).values())
-                outdated = _out_of_date(workspace, [drafts[-1] for drafts in letters])
             recorded = [record_sent(workspace.log, drafts, workspace.today()) for drafts in letters]
     if recorded:
         heading = f"Recorded {counted(len(recorded), 'reminder')} as sent. `invoice undo` takes that back."

@@ -23,7 +23,7 @@ from invoice_cli.reading.reading import TABLE_ANSWERS, Reading
 from invoice_cli.reading.settings_file import Saved
 from invoice_cli.reading.source import Source, statement_files
 from invoice_cli.reading.study import parts_of, study_books
-from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name
+from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name, without_copy_mark
 from invoice_cli.reading.words import key
 from invoice_cli.render import terminal
 
@@ -163,11 +163,12 @@ class Sitting:
 
     def add_statement(self, path: Path) -> None:
         """By a pattern that next month's will fit, unless a file of the books does too."""
-        pattern = file_pattern(path.name)
+        pattern = file_pattern(without_copy_mark(path.name))
         is_safe = not any(fits(Path(view.table.file).name, pattern) for view in self.views if view.role != "bank")
         if path not in (*self.bank, *statement_files(self.bank)):
             self.bank.append(path.with_name(pattern) if is_safe and path.is_file() and "[" not in str(path) else path)
             terminal.write(f"{self.bank[-1]} will be saved in `bank`, for `chase`, `remind` and `match` to read.")
+            terminal.write("If later downloads will not fit that, give --bank a folder that holds only statements.")
 
     def possible_statements(self) -> list[View]:
         """Tables in doubt whose money goes both ways, unless they are plainly the firm's only list of invoices."""

@@ -1,7 +1,7 @@
 """Statements that overlap. Equal entries in one file are all real; those that two files share count once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from datetime import date, timedelta
 
 from msgspec import Struct
@@ -33,13 +33,24 @@ def merged(statements: list[Statement]) -> list[BankEntry]:
         _itemise(statements)
     kept: dict[tuple[date, int], list[_Seen]] = defaultdict(list)
     ordered = sorted(statements, key=lambda one: (one.format, sorted(map(entry_order, one.entries))))
-    for number, statement in enumerate(ordered):
+    for number, statement in zip(_run_numbers(ordered), ordered, strict=True):
         for key, alike in _by_day_and_amount(statement, frozenset({number})).items():
             kept[key] += _not_among(alike, kept[key]) if kept[key] else alike
     found = [seen for group in kept.values() for seen in group]
     if any(statement.is_notice for statement in statements):
         found = _without_lumps(found, statements)
     return [replace(seen.entry, held_by=seen.held_by) for seen in found]
+
+
+def _run_numbers(statements: list[Statement]) -> Iterator[int]:
+    """One that opens with the balance at which another closed repeats nothing of it, so the two count as one file."""
+    closed: dict[Hashable, tuple[date, int]] = {}
+    for number, statement in enumerate(statements):
+        for span in statement.spans if len(statement.spans) == 1 else ():
+            last_day, earlier = closed.pop((span.account, span.opening), (date.max, number))
+            number = earlier if last_day <= span.first_day else number
+            closed[span.account, span.closing] = span.last_day, number
+        yield number
 
 
 def note_gaps_between(statements: list[Statement]) -> None:

@@ -14,7 +14,7 @@ from invoice_cli.reading.formats.table import Cell
 
 # The shape of a cell, with 9 for any digit, that can be taken as it is.
 _PLAIN_NUMBER = re.compile(rf"(?=.*9)(?!#[A-Z]).{{1,{limits.NAME_CHARS}}}")
-_ROUNDED_ID = re.compile(r"9[.,]9+E\+99")  # what Excel makes of long ids, after which they tell no one apart
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")  # what Excel makes of long ids, after which they tell no one apart
 _DITTO_MARKS = {'"', "''", "”", "〃", "ditto", "idem"}
 
 
@@ -24,13 +24,9 @@ def read_names(reader: ColumnReader) -> dict[str, list[Any]]:
     names = {field: _numbers(reader, field) for field in fields}
     if "series" in names and "number" in names:
         names["number"] = list(map(_in_series, names.pop("series"), names["number"]))
-    if (
-        view.has("customer")
-        and view.has("customer_id")
-        and any(map(_ROUNDED_ID.fullmatch, view.column("customer_id").shapes))
-    ):
-        del names["customer_id"]
     if view.has("customer"):
+        if view.has("customer_id") and any(map(_ROUNDED_ID.fullmatch, view.column("customer_id").shapes)):
+            names["customer_id"] = [None if _ROUNDED_ID.fullmatch(id_ or "") else id_ for id_ in names["customer_id"]]
         names["customer"] = _customers(reader)
     return names
 

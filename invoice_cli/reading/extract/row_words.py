@@ -11,6 +11,7 @@ from invoice_cli.reading.fields import (
     DATE_FIELDS,
     FLAG_FIELDS,
     HOLDING_FIELDS,
+    MEANINGS,
     OPPOSITE_FLAGS,
     STATUS_FIELDS,
 )
@@ -69,7 +70,8 @@ def _read_column(view: View, field: str, column: Column, inquiry: Inquiry) -> No
     of_any_other = (answered,) if answered else view.reading.words.get(column.header, {}).get(ANY)
     cells = [cell for cell in column.values if not is_blank(cell) or said(cell)]
     found = {cell: _meaning(view, field, column, cell, said(cell)) for cell in cells}
-    found |= {cell: said(before_day(cell)) for cell in cells if found[cell] is None and field in STATUS_FIELDS}
+    dated = [cell for cell in cells if found[cell] is None and field in STATUS_FIELDS]
+    found |= {cell: said(before_day(cell)) for cell in dated if before_day(cell) != str(cell)}
     unknown = [cell for cell in cells if found[cell] is None]
     found |= dict.fromkeys(unknown, of_any_other)
     view.words[column.header] = {cell: meant for cell, meant in found.items() if meant}
@@ -80,6 +82,8 @@ def _read_column(view: View, field: str, column: Column, inquiry: Inquiry) -> No
 
 
 def _meaning(view: View, field: str, column: Column, cell: Cell, said: Meanings | None) -> Meanings | None:
+    if field and said and said[0] not in MEANINGS:  # a currency's code says nothing here
+        said = None
     if field in FLAG_FIELDS:
         is_waived = field in HOLDING_FIELDS and said in (("issued",), ("open",))
         return () if is_waived else _flag(field, cell, said[0] if said else status_word(cell))

@@ -54,9 +54,9 @@ def _choose_total(draft: Draft) -> None:
                 return
 
 
-def is_running_balance(draft: Draft) -> bool:
+def is_running_balance(draft: Draft, *, is_newest_first: bool = False) -> bool:
     """Whether the balance moves, from row to row, by what each row leaves unpaid."""
-    rows = list(draft.rows("total", "paid", "balance"))[:50]
+    rows = list(draft.rows("total", "paid", "balance"))[:50][:: -1 if is_newest_first else 1]
     own, running = [abs(total - paid) for total, paid, _ in rows], [balance for *_, balance in rows]
     steps = [abs(after - before) for before, after in pairwise(running)]
     return len(rows) > 2 and any(steps) and steps == own[1:] and list(map(abs, running)) != own
@@ -69,7 +69,7 @@ def _propose_balance(draft: Draft, inquiry: Inquiry) -> None:
             _propose_amount_due(draft, inquiry)
     elif is_running_balance(draft):
         draft.rename("balance", "running_balance")
-    elif _never_falls(draft) or _runs_by_section(draft):
+    elif is_running_balance(draft, is_newest_first=True) or _never_falls(draft) or _runs_by_section(draft):
         draft.set_aside("balance")
     elif _may_be_days(draft):
         inquiry.ask("money-or-days", draft, header=draft.header("balance"))

@@ -22,21 +22,12 @@ def propose_codes(draft: Draft, inquiry: Inquiry, *, is_alone: bool) -> None:
         _find_kinds(draft)
     for column in draft.columns("type"):
         if draft.notions("type") != {"type"} and all(str(cell).lower() in SIDES for cell in column.values):
-            _say(
-                draft,
-                column,
-                {cell: SIDES[str(cell).lower()] for cell in column.values},
-                inquiry,
-            )
+            _say(draft, column, {cell: SIDES[str(cell).lower()] for cell in column.values}, inquiry)
     if not draft.is_of_payments:
         for field in ("status", "payment_status"):
             for column in draft.columns(field):
-                _say(
-                    draft,
-                    column,
-                    {cell: _by_context(draft, field, column, cell) for cell in column.values[:100]},
-                    inquiry,
-                )
+                found = {cell: _by_context(draft, field, column, cell) for cell in column.values[:100]}
+                _say(draft, column, found, inquiry)
     if draft.role == "invoices" and not is_alone:
         # The name has had its say on what kind of table it is, so only a status is taken from it.
         for name in (*draft.table.titles[-2:], draft.table.name or PurePath(draft.table.file).stem):

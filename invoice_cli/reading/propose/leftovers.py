@@ -4,12 +4,13 @@ from invoice_cli.reading.checks.remarks import remarks_in
 from invoice_cli.reading.formats.table import Column, Nested, written_header
 from invoice_cli.reading.looks import is_inert
 from invoice_cli.reading.propose.chasing import may_be_notes
+from invoice_cli.reading.propose.codes import SIDES
 from invoice_cli.reading.propose.draft import Draft
 from invoice_cli.reading.propose.headers import notions, read_header
 from invoice_cli.reading.propose.kinds import MOST_CODES, is_currency, kind_of
 from invoice_cli.reading.propose.missing_fields import ask_for_missing_fields
 from invoice_cli.reading.questions import Inquiry, Names
-from invoice_cli.reading.words import phrases, status_word
+from invoice_cli.reading.words import key, meanings, phrases, status_word
 
 # Notions in a header. With one of the first two sets it bears on what is owed, unless it also has one of the third.
 _OF_PAYMENT = {"paid", "payment", "received", "balance", "deposit", "credit", "credit_note", "deduction", "withholding"}
@@ -122,7 +123,7 @@ def _may_matter(draft: Draft, column: Column, kind: str) -> bool:
     if kind == "lists":
         return "instalment" in named or (bears and not draft.has("balance"))
     if kind == "codes":
-        return _may_be_kinds(draft, column) or _may_be_units(draft, column)
+        return _may_be_kinds(draft, column) or _may_be_units(draft, column) or _may_be_sides_or_tests(column)
     if kind == "numbers":
         return _may_be_money(draft, column)
     is_tracked = draft.has("paid", "balance", "paid_date")
@@ -140,6 +141,14 @@ def _may_be_units(draft: Draft, column: Column) -> bool:
         return True
     is_another = "currency" in named and not named & {"base", "rate"} and column.cells != draft.column("currency").cells
     return is_another and all(map(is_currency, column.values)) and draft.has("paid", "balance")
+
+
+def _may_be_sides_or_tests(column: Column) -> bool:
+    """Dr and Cr, or live and test, are not explained by a header such as Posting Code or Mode."""
+    codes = {str(cell).lower() for cell in column.values}
+    are_sides = codes == {"in", "out"} or (codes <= SIDES.keys() and len(set(map(SIDES.get, codes))) > 1)
+    is_of_a_grade = bool(notions(column.header) & {"measure", "topic", "terms"})
+    return (are_sides and not is_of_a_grade) or any(meanings("signs").get(key(code)) == "test" for code in codes)
 
 
 def _may_be_money(draft: Draft, column: Column) -> bool:

@@ -43,6 +43,8 @@ def _names_in(tables: list[Table]) -> set[str]:
     for column in (column for table in tables for column in table.columns[:_MOST_COLUMNS]):
         if _is_private(column) or kind_of(column) == "text":
             texts = [cell for cell in column.values[:20_000] if isinstance(cell, str) and cell != column.header]
+            if "type" in read_header(column.header).notions and not _is_private(column):
+                texts = [text for text in texts if not (text.isupper() and len(text) <= 3)]  # its own codes
             found |= {part for text in texts for part in (key(text), *words(text[:40])[: not has_digit(text)])}
     return found
 
@@ -137,8 +139,7 @@ def _codes(column: Column, kind: str, names: set[str]) -> dict[str, int]:
         if is_private or ("state" in header.notions and not is_state) or not _CODE.fullmatch(text):
             return False
         is_listed = status_word(cell) or kind_word(cell) or (len(text) <= 3 and all(map(is_currency, counts)))
-        is_no_name = key(text) not in names or (text.isupper() and len(text) <= 3 and "type" in header.notions)
-        is_repeated = is_of_codes and counts[cell] >= (2 if has_few else _OFTEN) and is_no_name
+        is_repeated = is_of_codes and counts[cell] >= (2 if has_few else _OFTEN) and key(text) not in names
         return bool(is_listed or is_repeated) or (has_few and len(text) == 1)
 
     may_have_codes = kind not in ("dates", "lists") and (has_few or (is_of_codes and kind == "text"))

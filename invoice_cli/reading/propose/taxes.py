@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from itertools import product
 
 from invoice_cli.reading.checks.sums import is_close
-from invoice_cli.reading.looks import amount_in, is_amount
+from invoice_cli.reading.looks import ZERO, amount_in, is_amount
 from invoice_cli.reading.propose.draft import Draft
 from invoice_cli.reading.propose.headers import notions
 from invoice_cli.reading.questions import Inquiry
 
-_HIGHEST_RATE, _MOST_OFFERED = 30, 4
+_HIGHEST_RATE, _MOST_OFFERED, _MOST_PARTS = 30, 4, 4
 
 
 def propose_taxes(draft: Draft, inquiry: Inquiry) -> None:
@@ -93,14 +94,25 @@ def _propose_withholding(draft: Draft, inquiry: Inquiry) -> None:
 
 
 def _allow_for_parts_of_price(draft: Draft) -> None:
-    """Beside a discount or shipping, base and tax need not make the total."""
-    parts = [column for column in draft.free_columns() if "price_part" in notions(column.header)]
+    """Base and tax need not make the total, where a discount or shipping makes up the rest on every row."""
+    columns = [column for column in draft.free_columns() if "price_part" in notions(column.header)]
+    parts = [draft.amounts_under(column) for column in columns[:_MOST_PARTS]]
     is_deducted = draft.reading.withholding != "deduct"
-    rows = _sizes(draft, "base", "tax", "withholding", "total")
-    adds_up = all(is_close(base + tax - withheld * is_deducted, total) for base, tax, withheld, total in rows)
-    if adds_up or not any(any(draft.amounts_under(part)) for part in parts):
+    gaps = [
+        (row, base, base + tax - withheld * is_deducted - total)
+        for row, (base, tax, withheld, total) in enumerate(_sizes(draft, "base", "tax", "withholding", "total"))
+        if parts and base and total and draft.cell("tax", row)
+    ]
+    gaps = [(row, base, gap) for row, base, gap in gaps if not is_close(gap, ZERO)]
+    if not gaps or not all(_is_made_of(gap, [part[row] for part in parts], base) for row, base, gap in gaps):
         return
     if "base" in notions(draft.header("base")):
         draft.change(tax="trust")
     else:
         draft.set_aside("base")  # a subtotal may come before a discount
+
+
+def _is_made_of(gap: Decimal, parts: list[Decimal], base: Decimal) -> bool:
+    """Each part may be added, taken off or already in the base, or be a discount in percent."""
+    ways = product(*({ZERO, part, -part, base * abs(part) / 100} for part in parts))
+    return any(is_close(gap, sum(way, ZERO)) for way in ways)

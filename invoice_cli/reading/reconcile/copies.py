@@ -25,6 +25,7 @@ _ALWAYS_TRUE_OF_BOTH: tuple[str, ...] = (
     *("last_reminder", "reminder_level"),
 )
 _TRUE_OF_EQUAL_TOTALS = ("base_cents", "tax_cents", "withholding_cents", "tax_percent", "chasing", "promised_date")
+_MAY_BE_LIFTED = ("chasing", "promised_date", "notes")  # by a blank in a later export
 
 
 class _Copy(Struct, eq=False):
@@ -151,7 +152,7 @@ def _winner(one: _Copy, other: _Copy, inquiry: Inquiry) -> _Copy | None:
     if _may_be_two(one, other, inquiry):
         return None
     if not _differences(one, other):
-        return max(one, other, key=_fullness)
+        return max(one, other, key=lambda copy: (_fullness(copy), copy.listing.recency))
     preferred = _preferred(one.listing, other.listing, inquiry)
     return next((copy for copy in (one, other) if copy.listing is preferred), None)
 
@@ -189,6 +190,9 @@ def _absorb(winner: _Copy, loser: _Copy) -> _Copy:
     names = _ALWAYS_TRUE_OF_BOTH
     if kept.total_cents == dropped.total_cents:
         names += _TRUE_OF_EQUAL_TOTALS
+    is_reexported = winner.listing.view.table.header == loser.listing.view.table.header
+    if is_reexported and winner.listing.recency[0] > loser.listing.recency[0]:
+        names = tuple(name for name in names if name not in _MAY_BE_LIFTED)
     for name in names:
         if getattr(kept, name) is None:
             setattr(kept, name, getattr(dropped, name))
@@ -201,12 +205,14 @@ def _ask(kind: str, pairs: list[tuple[_Copy, _Copy]], inquiry: Inquiry) -> None:
     first, second = pairs[0]
     tables = first.listing.view.table, second.listing.view.table
     others = [copy.invoice.invoice_number for _, copy in pairs[1:]]
+    customers = dict.fromkeys(filter(None, (first.invoice.customer, second.invoice.customer)))
     name = table_name if table_pattern(tables[0]) == table_pattern(tables[1]) else table_pattern
     inquiry.ask(
         kind,
         second.listing.view,
         second.listing.rows.place(second.row),
         elsewhere=first.listing.rows.place(first.row),
+        customers=f" (their customers are {examples(customers)})" if len(customers) > 1 else "",
         differences=" and ".join(_differences(first, second)),
         also=f". So do {examples(others)}" if any(others) else rows_text(len(pairs)),
         newest="newest" if first.listing.recency != second.listing.recency else None,

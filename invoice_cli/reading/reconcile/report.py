@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from invoice_cli.ledger.records import Invoice, ReadingReport, TableReport
+from invoice_cli.reading.extract.row_shapes import INCOMPLETE, NOTE, TOTAL
 from invoice_cli.reading.formats.table import written_header
 from invoice_cli.reading.looks import is_amount
 from invoice_cli.reading.questions import Inquiry
@@ -32,6 +33,8 @@ def describe_reading(
     for view in views:
         nested = [row for child, _ in view.lists.values() for row in child.left_out]
         reading.left_out += [(row_label(view, row, views), why) for row, why in view.left_out + nested]
+        if view.is_saved:
+            reading.headings_and_totals += sum(why in (TOTAL, NOTE, INCOMPLETE) for _, why in view.left_out)
         if _may_hold_receivables(view):
             reading.left_out += _unused_rows(view, views)
     # A list of open items that only repeats invoices from a full list takes nothing from what is known.
