@@ -5,12 +5,12 @@ from collections import Counter
 from msgspec.structs import replace
 
 from invoice_cli.answers.leads import figures, headline
-from invoice_cli.answers.page import BEFORE, MOST_NAMED, Page, is_unknown, value_in
+from invoice_cli.answers.page import MOST_NAMED, Page, is_unknown
 from invoice_cli.answers.scope import during
 from invoice_cli.answers.tables import Table, naming_columns
 from invoice_cli.ledger.money import Money
 from invoice_cli.tools.comparison import difference, magnitude
-from invoice_cli.tools.results import AFTER, Json, Row
+from invoice_cli.tools.results import AFTER, BEFORE, Json, Row, value_in
 from invoice_cli.tools.selection import Span
 from invoice_cli.tools.summary import Summary
 

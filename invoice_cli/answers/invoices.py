@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec import UNSET
 
 from invoice_cli.answers.leads import habit, headline, holding, write_credit, write_unknown
-from invoice_cli.answers.page import MOST_NAMED, Page, any_in, value_in
+from invoice_cli.answers.page import MOST_NAMED, Page, any_in
 from invoice_cli.answers.scope import write_scope
 from invoice_cli.answers.tables import Table
 from invoice_cli.ledger.money import percent
 from invoice_cli.tools.invoices import RANKED_BY_AMOUNT, DatedAmount, Difference, InvoiceDetail, InvoiceList, InvoiceRow
 from invoice_cli.tools.measures import field_for_states, state_fields
-from invoice_cli.tools.results import AFTER
+from invoice_cli.tools.results import AFTER, value_in
 from invoice_cli.tools.selection import Scope
 
 _MOST_ENTRIES = 4

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from invoice_cli.answers.page import Page, any_in, count_in, is_unknown, value_in
+from invoice_cli.answers.page import Page, any_in, count_in, is_unknown
 from invoice_cli.answers.scope import SOME, bounds_of, during, invoices_like, periods_of
 from invoice_cli.ledger.money import Money
 from invoice_cli.tools.measures import HABITS
-from invoice_cli.tools.results import AFTER, SALES
+from invoice_cli.tools.results import AFTER, SALES, value_in
 from invoice_cli.tools.selection import Scope, Scoped
 
 DEBTS = ("outstanding", "overdue", "net")
@@ -44,8 +44,11 @@ def headline(page: Page, result: Scoped, field: str, rows: Sequence[object], cou
 def _credit_notes_raised(page: Page, filters: Scope, rows: Sequence[object]) -> str:
     count = count_in(rows, "credit_note_count")
     sentence = holding(page, filters, count, page.amounts(rows, "credit_note_total"))
-    unapplied = page.amounts(rows, "unapplied_credit") or page.word("word.nothing")
-    return f"{sentence}. {page.pair(page.label('unapplied_credit'), unapplied)}" if count else sentence
+    amounts = page.amounts(rows, "unapplied_credit")
+    unapplied = page.pair(page.label("unapplied_credit"), amounts or page.word("word.nothing"))
+    if not count:
+        return unapplied if amounts else sentence  # money on account is credit, though no note was raised
+    return f"{sentence}. {unapplied}"
 
 
 def holding(page: Page, filters: Scope, count: int, amounts: str = "") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import UNSET
 
@@ -12,22 +12,15 @@ from invoice_cli.answers.figure import Figure, Value, kind_of
 from invoice_cli.language.formats import Language
 from invoice_cli.ledger.money import Money
 from invoice_cli.ledger.periods import Period
-from invoice_cli.tools.results import AFTER, SALES, Private
+from invoice_cli.tools.results import Private, value_in
 
 # Fields that hold one of our own words, and the section of phrases that translates it.
 _WORDS = {name: name for name in ("status", "kind", "reason", "basis")} | {"state": "status", "chasing": "reason"}
 # Beside an answer, each of these reads as all that a customer or the firm has, unless it says otherwise.
 STANDINGS = ("outstanding", "overdue", "overdue_now", "net", "paid", "written_off", "disputed")
 _NUMBER_FIELDS = ("invoice_number", "after", "before")
-BEFORE = {name + AFTER: name for name in SALES}
 MOST_NAMED = 6
 T = TypeVar("T")
-
-
-def value_in(row: object, field: str) -> Any:
-    """Where there are no credit notes, a figure after them is the figure itself."""
-    value = row.get(field, UNSET) if isinstance(row, dict) else getattr(row, field, UNSET)
-    return value_in(row, BEFORE[field]) if value is UNSET and field in BEFORE else value
 
 
 def any_in(rows: Iterable[object], *fields: str) -> bool:

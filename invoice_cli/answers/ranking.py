@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from invoice_cli.answers.leads import DEBTS, blanks, credit_notes
-from invoice_cli.answers.page import MOST_NAMED, Page, value_in
+from invoice_cli.answers.page import MOST_NAMED, Page
 from invoice_cli.answers.scope import SOME, invoices_like
 from invoice_cli.ledger.money import Money, percent
 from invoice_cli.tools.aging import AgedDebt
 from invoice_cli.tools.measures import HABITS
-from invoice_cli.tools.results import AFTER
+from invoice_cli.tools.results import AFTER, value_in
 from invoice_cli.tools.summary import Summary
 
 _SHARED = ("outstanding", "overdue", "invoiced", "base")  # of which a share is worth saying

@@ -7,7 +7,7 @@ from msgspec import UNSET
 
 from invoice_cli.answers.changes import write_changes
 from invoice_cli.answers.leads import DEBTS, figures, habit, headline, holding, write_credit, write_unknown
-from invoice_cli.answers.page import BEFORE, MOST_NAMED, Page, any_in, count_in, value_in
+from invoice_cli.answers.page import MOST_NAMED, Page, any_in, count_in
 from invoice_cli.answers.ranking import following, write_ranking
 from invoice_cli.answers.scope import during, write_scope
 from invoice_cli.answers.tables import Table, Total, naming_columns, write_fields
@@ -15,7 +15,7 @@ from invoice_cli.ledger.money import Money, rounded
 from invoice_cli.ledger.periods import containing
 from invoice_cli.tools.grouping import CashRow
 from invoice_cli.tools.measures import AVERAGES, COUNTED_APART, HABITS, state_fields
-from invoice_cli.tools.results import AFTER, SALES
+from invoice_cli.tools.results import AFTER, BEFORE, SALES, value_in
 from invoice_cli.tools.selection import Scope, Span
 from invoice_cli.tools.summary import Summary
 from invoice_cli.tools.totals_row import TotalsRow

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from invoice_cli import layout
-from invoice_cli.answers.page import STANDINGS, Page, value_in
+from invoice_cli.answers.page import STANDINGS, Page
 from invoice_cli.ledger.money import Money
+from invoice_cli.tools.results import value_in
 
 _BAR_WIDTH = 16
 _NULL_MEANS_NONE = {

@@ -1,7 +1,6 @@
 """The user's decisions on deposits: from flags, or by asking."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -38,15 +37,19 @@ def decide_as_told(workspace: Workspace, told: list[tuple[str, str]]) -> list[Lo
     def reviewed(start: int) -> Decisions:
         return Decisions(workspace.review(anew=[one.deposit_id for one in orders[start:] if one.option != "checked"]))
 
-    rounds = [reviewed(0)] if orders and not workspace.has_log else []
-    for order in orders if rounds else ():
-        _decision(rounds[0], order)  # so that a slip makes no log
-    with workspace.log.writing() if orders else nullcontext():
+    if not orders:
+        return []
+    made: list[Decisions] = []  # one for each time that the deposits were matched
+    if not workspace.has_log:
+        made.append(reviewed(0))
+        for order in orders:
+            _decision(made[0], order)  # a trial, so that a slip makes no log
+    with workspace.log.writing():
         for index, order in enumerate(orders):
-            if not rounds or not rounds[-1].still_hold_for(order.deposit_id):
-                rounds.append(reviewed(index))
-            rounds[-1].keep([_decision(rounds[-1], order)])
-    return [entry for decisions in rounds for entry in decisions.kept]
+            if not made or not made[-1].still_hold_for(order.deposit_id):
+                made.append(reviewed(index))
+            made[-1].keep([_decision(made[-1], order)])
+    return [entry for decisions in made for entry in decisions.kept]
 
 
 def _order(option: str, text: str) -> _Order:

@@ -57,7 +57,7 @@ class Asker:
         self._workspace, self._mode, self._lock, self._is_refused = workspace, mode, Lock(), False
         self.model = model_settings(workspace.settings)
         self._books = workspace.books()
-        start_conversation(self.model)
+        start_conversation(self.model)  # only to import the SDK
         collect_garbage_from_now_on()
 
     def ask(self, conversation: Conversation, question: str, trace: Trace) -> Outcome:

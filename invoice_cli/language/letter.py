@@ -57,7 +57,7 @@ class Letter:
         return _money_writer(self.language, currency, units < 0)(units)
 
     def say(self, name: str, **values: str) -> str:
-        count = len(self.account.to_chase)
+        count = len(self.account.dunned)
         return self.language.fill(self.language.phrase(f"letter.{name}", count), lambda blank, _: values[blank])
 
 

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from invoice_cli.ledger.catching_up import filled
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.history import AtBank, Draft, History, Tone
 from invoice_cli.ledger.money import Money
@@ -82,6 +83,12 @@ class Debt:
     def to_chase(self) -> Money:
         return Money(max(0, self.overdue_amount - self.unapplied_credit), self.currency)
 
+    def covered_by_credit(self) -> list[tuple[Position, int]]:
+        """The oldest invoices, each with its share of the unapplied credit."""
+        if not self.unapplied_credit:
+            return []
+        return filled(((position, position.overdue) for position in self.overdue), self.unapplied_credit)
+
 
 @dataclass
 class Account:
@@ -105,14 +112,14 @@ class Account:
         return [invoice for debt in self.debts for invoice in debt.late]
 
     @cached_property
-    def to_chase(self) -> list[Invoice]:
+    def dunned(self) -> list[Invoice]:
         """Those that a letter lists, oldest first."""
         listed = _oldest_first(position for debt in self.owing for position in debt.overdue)
         return [position.invoice for position in listed]
 
     def needs_attention(self, debt: Debt) -> bool:
         """A deposit that nobody has confirmed must not make a debt vanish from the list."""
-        is_at_bank = any(hold.reason.endswith("deposit") for hold in debt.held)
+        is_at_bank = any(hold.reason in ("certain_deposit", "likely_deposit") for hold in debt.held)
         return bool(debt.to_chase or (self.step.deposits and is_at_bank))
 
     def urgency(self, debt: Debt) -> tuple[bool, bool, int, str, str]:
@@ -131,7 +138,7 @@ class Account:
 
     def bears_out(self, draft: Draft, today: date) -> bool:
         """Nothing was paid, promised, sent or found out since. An invoice that fell due can join the next letter."""
-        numbers, drafted = {invoice.invoice_number for invoice in self.to_chase}, set(draft.invoices)
+        numbers, drafted = {invoice.invoice_number for invoice in self.dunned}, set(draft.invoices)
         is_same_debt = drafted <= numbers and self.asks_for(but=numbers - drafted) == draft.asks_for
         return is_same_debt and self.step.name == draft.step and draft.pay_by >= today
 

@@ -1,14 +1,14 @@
 """What to do next about a customer. The tone goes by letters sent, never by age."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
 from invoice_cli.ledger.catching_up import is_close
-from invoice_cli.ledger.chasing import LETTERS, Account, Debt, Step, accounts_of
+from invoice_cli.ledger.chasing import LETTERS, Account, Step, accounts_of
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.history import History, Sent
 from invoice_cli.ledger.position import Position
@@ -109,7 +109,7 @@ class Steps:
 
     def _broken_promise(self, account: Account) -> date | None:
         """An invoice that is promised and yet to be chased has passed its day. One paid but for a fee was kept."""
-        promised = [invoice for invoice in account.to_chase if invoice.chasing == "promised"]
+        promised = [invoice for invoice in account.dunned if invoice.chasing == "promised"]
         broken = [one for one in promised if not is_close(_paid_on(one), one.total_cents)]
         return max(filter(None, (invoice.promised_date for invoice in broken)), default=None)
 
@@ -125,19 +125,14 @@ class Steps:
 
 
 def _may_lead(account: Account) -> list[Invoice]:
-    """The longest overdue, then the first issued, so that a new invoice on shorter terms restarts nothing."""
-    covered = {number for debt in account.owing for number in _covered_by_credit(debt)}
-    to_chase = [one for one in account.to_chase if one.invoice_number not in covered] if covered else account.to_chase
+    """The longest overdue, then the first issued, so that a new invoice on shorter terms restarts nothing.
+
+    One that was paid less a credit note is settled, though the books have not applied the note.
+    """
+    credited = (pair for debt in account.owing for pair in debt.covered_by_credit())
+    covered = {position.invoice.invoice_number for position, share in credited if share == position.overdue}
+    to_chase = [invoice for invoice in account.dunned if invoice.invoice_number not in covered]
     return [to_chase[0], min(to_chase, key=lambda invoice: invoice.issue_date or date.max)] if to_chase else []
-
-
-def _covered_by_credit(debt: Debt) -> Iterator[str]:
-    """A customer who paid an invoice less a credit note has settled it, though the books have not applied the note."""
-    credit = debt.unapplied_credit
-    for position in debt.overdue:
-        if (credit := credit - position.overdue) < 0:
-            return
-        yield position.invoice.invoice_number
 
 
 def _reminders_about(oldest: Invoice, letters: list[Sent]) -> tuple[int, list[date]]:

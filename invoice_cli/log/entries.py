@@ -97,9 +97,7 @@ def handles_of(invoices: Iterable[Invoice], ledger: Ledger) -> set[str]:
 
 
 def subject(invoice: Invoice, ledger: Ledger) -> Subject:
-    identities = ledger.identities
-    handle = max(_NOT_IN_A_HANDLE.sub("", identities.written_number(invoice)).split("\n"))
-    return Subject(identities.invoice_key(invoice), handle, invoice.invoice_number)
+    return Subject(ledger.identities.invoice_key(invoice), max(handles_of([invoice], ledger)), invoice.invoice_number)
 
 
 def entry_on(ledger: Ledger, customer: str | None, kind: Kind, day: dt.date, subjects: list[Subject]) -> LogEntry:

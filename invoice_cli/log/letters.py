@@ -53,7 +53,7 @@ class Drafts:
 
 def letter_entry(ledger: Ledger, account: Account, tone: Tone, today: date, pay_by: date) -> LogEntry:
     """As a draft. Its token and its place are for whoever writes it to fill in."""
-    invoices = account.to_chase or account.late
+    invoices = account.dunned or account.late
     subjects = [subject(invoice, ledger) for invoice in invoices]
     for one, invoice in zip(subjects, invoices, strict=True):
         one.reminders = reminders_in_books(invoice)

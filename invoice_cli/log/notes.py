@@ -53,7 +53,9 @@ def boilerplate_entry(target: Target, today: date, text: str) -> LogEntry:
     """Of one invoice only, so that no other note can go with it unseen."""
     if target.is_customer or not target.invoices[0].notes:
         raise UsageError("--boilerplate needs an invoice that has a note in the books.")
-    return replace(note_entry(target, "clear", today, text, None), kind="note", is_boilerplate=True)
+    [invoice] = target.invoices
+    read = replace(subject(invoice, target.ledger), note=invoice.notes or "")
+    return replace(entry_on(target.ledger, target.customer, "note", today, [read]), text=text, is_boilerplate=True)
 
 
 def marks_on(target: Target, log: Log, today: date) -> list[LogEntry]:

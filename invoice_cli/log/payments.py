@@ -38,7 +38,9 @@ class KeptPayments:
         """Any that were left out at first can change no figure, but still claim their payments."""
         gained: dict[str, list[_Share]] = {}
         for entry in entries:
-            for subject, invoice in () if entry.id in self._entry_ids else invoices_in(entry, self._books):
+            if entry.id in self._entry_ids:
+                continue
+            for subject, invoice in invoices_in(entry, self._books):
                 gained[invoice.invoice_number] = self._shares[invoice.invoice_number]
                 gained[invoice.invoice_number].append(_Share(entry, subject, invoice))
             self._entry_ids.add(entry.id)
@@ -53,8 +55,8 @@ class KeptPayments:
     def conflicts(self) -> Iterator[tuple[LogEntry, Conflict]]:
         """Each could make a letter ask for too much or too little."""
         for shares in self._shares.values():
-            for share in shares if shares[0].invoice.status in NOT_ISSUED else ():
-                if share.subject.paid_before is not None:
+            for share in shares:
+                if share.invoice.status in NOT_ISSUED and share.subject.paid_before is not None:
                     yield conflict(share.entry, share.subject, "voided", self._books)
         yield from (conflict(entry, subject, "in_larger_sum", self._books) for entry, subject, _ in self._assumed)
         for entry, subject in maybe_reissued(self._log.standing("payment"), self._books, self.changed):
@@ -109,7 +111,9 @@ class KeptPayments:
         """The books have gained that amount on it since, beyond the deposits that were kept for it."""
         invoice, before = self._books.identities.invoice_with_key(rival.key), rival.paid_before or 0
         gain = rival.amount if invoice is None else received(invoice) - before
-        for entry in self._log.about("payment", [rival.handle]) if gain > 0 else ():
+        if gain <= 0:
+            return False
+        for entry in self._log.about("payment", [rival.handle]):
             for share in entry.subjects:
                 is_later = entry.id > payment.id if share.paid_before is None else share.paid_before >= before
                 gain -= share.amount if share.number == rival.number and is_later else 0

@@ -104,7 +104,6 @@ class Recall:
             return
         if entry.is_boilerplate:
             history.boilerplate |= {without_number(subject.note, subject.number) for subject in entry.subjects}
-            return
         found = invoices_in(entry, self._books)
         history.read_notes |= {invoice.invoice_number: subject.note for subject, invoice in found if subject.note}
         if entry.text and entry.is_on_customer:

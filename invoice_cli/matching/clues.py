@@ -13,7 +13,7 @@ from invoice_cli.ledger.records import Ledger
 from invoice_cli.matching.book_references import BookReferences
 from invoice_cli.matching.invoice_numbers import Clarity, Mention, Numbers, without_overlaps
 from invoice_cli.matching.payers import Payer, Payers
-from invoice_cli.matching.receivables import Account, Receivable, Receivables, oldest_first
+from invoice_cli.matching.receivables import CustomerBooks, Receivable, Receivables, oldest_first
 from invoice_cli.matching.reference import Reference
 from invoice_cli.matching.tolerances import MOST_SEARCHED
 from invoice_cli.text import fold
@@ -25,12 +25,12 @@ class Clues(Struct, eq=False, gc=False):
     original: BankEntry  # as the statement has it
     entry: BankEntry  # in the money that it is matched in
     payer: Payer
-    accounts: list[Account]  # of the payer, or failing that of the quoted invoices
+    accounts: list[CustomerBooks]  # of the payer, or failing that of the quoted invoices
     reference: Reference
     mentions: list[Mention]
     quoted: list[Receivable]  # named beyond doubt
     hinted: list[Receivable]  # digits that count only where the amount agrees
-    related: list[Account]  # with no other account: those of customers who share a word with the deposit
+    related: list[CustomerBooks]  # with no other account: those of customers who share a word with the deposit
     others: tuple[str, ...] = ()  # customers besides the payer whom it names, or may name
     caution: str = ""  # why it cannot be certain, whatever it pays
 

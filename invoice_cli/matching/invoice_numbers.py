@@ -58,19 +58,22 @@ class Numbers:
         return [mention for mention in found if not _is_something_else(mention, reference, found)]
 
     def _by_all_digits(self, reference: Reference, found: list[Mention]) -> list[Mention]:
-        """All of a number's digits and then a check on them, or with a break among them, as in FV 13/05/2 026."""
-        parts, sought = reference.parts, []
-        for token in reference.tokens():
-            sought += [(token, body) for body in without_check_digits(reference.squashed(token.start, token.stop))]
+        """A number's digits and then a check on them, or with a break among them, as in 26-0445 or FV 13/05/2 026."""
+        parts = reference.parts
+        sought = [
+            (token, receivable)
+            for token in reference.tokens()
+            for digits in without_check_digits(reference.squashed(token.start, token.stop))
+            for receivable in self._with_all_digits(digits)
+        ]
         for index in range(1, len(parts)):
             if parts[index - 1].isdigit() and parts[index].isdigit():
                 span = reference.with_tied_digits(range(index - 1, index + 1))
                 if len(digits := reference.squashed(span.start, span.stop)) >= _SHORTEST_BROKEN_NUMBER:
-                    sought.append((span, digits))
+                    sought += [(span, receivable) for receivable in self._by_digits.get(digits, [])[:_CROWD]]
         return [
             Mention(receivable, span, Clarity.DIGITS)
-            for span, digits in dict.fromkeys(sought)
-            for receivable in self._with_all_digits(digits)
+            for span, receivable in dict.fromkeys(sought)
             if not any(
                 one.span == span or (one.receivable is receivable and len(one.span) >= len(span)) for one in found
             )

@@ -14,7 +14,7 @@ from invoice_cli.text import fold, words
 
 _LONGEST = 300  # characters of a description that are searched for a name
 _SHORTEST_CUT = 14  # letters; banks cut names at 16 characters or more
-_SHORTEST_WITH_CUT_FORM = 12
+_SHORTEST_WITH_CUT_FORM, _SHORTEST_START = 12, 6
 _SHORTEST_RARE_WORD, _MOST_SHARING_A_RARE_WORD = 4, 3
 _OPENING = 5
 _CROWD = 40  # a word that more customers share tells nothing
@@ -142,7 +142,11 @@ class Payers:
         return {customer for customer, name in same if _forms_agree(name, form)}
 
     def _resembling(self, phrase: list[str]) -> set[str]:
-        return {customer for customer, name in self._sharing_a_word(phrase) if _resembles(phrase, name.words)}
+        """Also run together and cut short, as BLUESKY is for Blue Sky Media."""
+        found = {customer for customer, name in self._sharing_a_word(phrase) if _resembles(phrase, name.words)}
+        if len(letters := "".join(phrase)) >= _SHORTEST_START:
+            found.update(customer for customer, _ in self._starting_with(letters))
+        return found
 
     def _sharing_a_word(self, phrase: list[str]) -> Iterator[_Spelling]:
         for word in phrase:

@@ -102,7 +102,7 @@ class AmountIndex:
         return [one for one in _able_to_hold(deposit, equal) if one.unclaimed == deposit.amount] if equal else []
 
 
-class Account(AmountIndex):
+class CustomerBooks(AmountIndex):
     """One customer's part of the books."""
 
     def __init__(self) -> None:
@@ -135,7 +135,7 @@ class Receivables:
         self.statement_start = statement_start
         self._amounts = amounts
         self.all: list[Receivable] = []
-        self.accounts: dict[str | None, Account] = defaultdict(Account)
+        self.accounts: dict[str | None, CustomerBooks] = defaultdict(CustomerBooks)
         self.everyone = AmountIndex()
         since = statement_start - EARLIEST_ENTRY
         written, hides_payments = ledger.written_numbers, not ledger.reading.has_totals

@@ -75,11 +75,11 @@ def on_settled_invoices(clues: Clues) -> Sequence[Payment]:
         return ()
     if deposit.amount > held and (rest := _adding_up(deposit.amount - held, _paid_on(clues.hinted, clues))):
         return payments + rest
-    if all(one.date == deposit.date and clues.is_payer_of(one.receivable) for one in payments):
-        return payments
     if deposit.amount != held and equal_balances(clues):
         return ()
-    return payments if deposit.amount < held or is_close(deposit.amount, held) else ()
+    is_closed_that_day = all(one.date == deposit.date and clues.is_payer_of(one.receivable) for one in payments)
+    is_overpaid = is_closed_that_day and deposit.amount <= 2 * held  # and the books left the excess out
+    return payments if deposit.amount < held or is_close(deposit.amount, held) or is_overpaid else ()
 
 
 def with_nothing_open_to_fit(clues: Clues, quotes: Mapping[Receivable, int]) -> Sequence[Payment]:

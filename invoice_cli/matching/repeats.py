@@ -19,8 +19,10 @@ def find_repeats(deposits: list[Clues], decided: Collection[str]) -> dict[str, s
     """
     repeats: dict[str, str] = {}
     files = {clues: clues.entry.held_by for clues in deposits}  # none for a kept one whose statement is gone
+    if len(set(files.values())) < 2:
+        return repeats
     recent: dict[int, deque[Clues]] = defaultdict(lambda: deque(maxlen=MOST_COMPARED))
-    for clues in deposits if len(set(files.values())) > 1 else ():
+    for clues in deposits:
         elsewhere = [one for one in recent[clues.entry.amount] if files[one] != files[clues]]
         alike = [one for one in elsewhere if files[one].isdisjoint(files[clues]) and _may_be_one(one, clues)]
         if not alike:

@@ -122,7 +122,7 @@ def tell_of_missing_copies(drafts: Drafts) -> None:
 
 
 def tell_what_was_left(accounts: list[Account], letters: list[Letter]) -> None:
-    if nameless := [invoice.invoice_number for one in accounts if not one.customer for invoice in one.to_chase]:
+    if nameless := [invoice.invoice_number for one in accounts if not one.customer for invoice in one.dunned]:
         terminal.warn(f"No draft for {listed(nameless)}: the books name no customer.")
     written = {None, *(letter.account.customer for letter in letters)}
     passed = [one for one in accounts if one.customer not in written and any(map(one.needs_attention, one.debts))]

@@ -12,7 +12,7 @@ from invoice_cli.ledger.money import Money, percent
 from invoice_cli.ledger.periods import Period, containing
 from invoice_cli.ledger.totals import Totals
 from invoice_cli.tools.grouping import Grouping
-from invoice_cli.tools.results import AFTER, Row, ToolError
+from invoice_cli.tools.results import AFTER, Row, ToolError, value_in
 from invoice_cli.tools.totals_row import TotalsRow, totals_row
 
 Quantity = Money | Decimal | int
@@ -50,9 +50,8 @@ def difference(old: Any, new: Any) -> tuple[Quantity, Decimal | None]:
 
 
 def figure_in(row: Row, name: str) -> Any:
-    """With no credit notes, the figure after them is the figure itself."""
-    values = (getattr(row, own, UNSET) for own in (name, name.removesuffix(AFTER)))
-    return next((value for value in values if value is not UNSET), None)
+    value = value_in(row, name)
+    return None if value is UNSET else value
 
 
 def change_between(then: TotalsRow, now: TotalsRow, measure: str) -> Change:

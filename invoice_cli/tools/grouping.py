@@ -57,8 +57,8 @@ class Grouping(Struct):
         counted, name_of = by_instalment(members) if self.dated_by == "due_date" else members, self._name_of()
         sums = add_up_by(map(name_of, counted), counted)
         whole = add_up(members) if self.dated_by == "due_date" else combine(sums.values())
-        for note in credit if self.group_by == "customer" else ():
-            if own := sums.get(note.invoice.customer):
+        for note in credit:
+            if self.group_by == "customer" and (own := sums.get(note.invoice.customer)):
                 own.unapplied_credit += note.balance or 0
         payers = grouped(counted if self.chosen.paid_period else (), name_of)
         accounts = by_customer(self.receivables.by_currency[currency] if self.receivables else ())

@@ -90,7 +90,8 @@ def letters_due(
     books: OpenBooks, accounts: Iterable[Account], name: str | None, args: Reminder, *, afresh: bool
 ) -> list[Letter]:
     """Naming a customer overrides the wait, but not what a person must check. So does a draft that they chose."""
-    given, letters = "" if args == Reminder(interest=False) else json.encode(args).decode(), []
+    has_no_options = args == Reminder(interest=False)
+    given, letters = "" if has_no_options else json.encode(args).decode(), []
     for account in accounts:
         customer, step = account.customer, account.step.name
         chosen = "" if given or afresh else _wishes_that_stand(books, account)
@@ -103,7 +104,7 @@ def letters_due(
 
 def _wishes_that_stand(books: OpenBooks, account: Account) -> str:
     """The options of their waiting draft, while it is for the same step on the same oldest invoice."""
-    draft, oldest = books.history.drafts.get(account.customer), account.to_chase[:1]
+    draft, oldest = books.history.drafts.get(account.customer), account.dunned[:1]
     if draft and draft.step == account.step.name and draft.invoices[:1] == [one.invoice_number for one in oldest]:
         return draft.wishes
     return ""
@@ -132,12 +133,9 @@ def _letter(books: OpenBooks, account: Account, args: Reminder) -> Letter:
 
 def _claim(books: OpenBooks, debt: Debt) -> Claim:
     """Only on what the letter asks for. Unapplied credit counts from the start, on the oldest invoice."""
-    late, credit = [], debt.unapplied_credit
-    for position in debt.overdue:
-        spared = min(credit, position.overdue)
-        credit -= spared
-        if spared < position.overdue:
-            late.append((position, spared))
+    spared = {id(position): share for position, share in debt.covered_by_credit()}
+    shares = ((position, spared.get(id(position), 0)) for position in debt.overdue)
+    late = [(position, share) for position, share in shares if share < position.overdue]
     return claim_on(books, saved_terms(books), debt.currency, late)
 
 

@@ -90,6 +90,8 @@ def _chase_list(everything: Selection) -> ChaseList | ToolError:
 def customer_statement(books: OpenBooks, typed: str, since: str | None, day: date) -> CustomerStatement:
     """It goes to the customer, so every balance in it must be certain."""
     customer = customer_named(books, typed)
+    if any(conflict.customer == customer for conflict in books.history.conflicts):
+        raise ToolError("deposit_queried", "A kept deposit of theirs is queried. `invoice chase` says what to run.")
     if day < books.today:
         require_history(books, select(books, Filters(customer=customer)).positions, has_history)
         books = replace(books, today=day)

@@ -15,6 +15,7 @@ from invoice_cli.errors import TOOL_FAILED, Failure
 Json = dict[str, Any]
 # Where there are credit notes, each of these fields has a twin whose name ends in AFTER.
 SALES, AFTER = ("invoiced", "base", "tax", "withholding"), "_less_credit_notes"
+BEFORE = {name + AFTER: name for name in SALES}
 
 
 class Row(Struct, kw_only=True, gc=False):
@@ -40,6 +41,12 @@ class Private:
 
     def __str__(self) -> str:
         return self.text
+
+
+def value_in(row: object, field: str) -> Any:
+    """Where there are no credit notes, a figure after them is the figure itself."""
+    value = row.get(field, UNSET) if isinstance(row, dict) else getattr(row, field, UNSET)
+    return value_in(row, field.removesuffix(AFTER)) if value is UNSET and field.endswith(AFTER) else value
 
 
 def private(text: str | None) -> Private | UnsetType:

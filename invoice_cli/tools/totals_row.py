@@ -161,9 +161,10 @@ def totals_row(
         row.collected, row.payment_count = cash(collected(members, period), currency)
         if used := sum(entry.amount_cents for entry in collected(members, period, credit_notes=True)):
             row.collected_less_credit_notes = Money(row.collected.units - used, currency)
-    for name in _NEEDS_EVERY_INVOICE if ledger.reading.open_items_only else ():
-        if getattr(row, name) is not UNSET:
-            setattr(row, name, None)
+    if ledger.reading.open_items_only:
+        for name in _NEEDS_EVERY_INVOICE:
+            if getattr(row, name) is not UNSET:
+                setattr(row, name, None)
     return row
 
 

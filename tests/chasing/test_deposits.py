@@ -379,3 +379,12 @@ def test_statements_whose_balances_follow_on_repeat_no_deposit(office, file):
     file(f"{header}\n2026-11-29,RENT,,-100.00,900.00\n2026-11-30,ALDER LTD,thanks,500.00,1400.00\n", "bank-11.csv")
     file(f"{header}\n2026-12-01,ALDER LTD,second,500.00,1900.00\n2026-12-02,RENT,,-100.00,1800.00\n", "bank-12.csv")
     assert pick(office.json("match")["totals"], "count received") == ["2 1000.00"]
+
+
+def test_no_statement_is_written_while_a_kept_deposit_is_queried(office):
+    office.bank(PART)
+    office.run("match", "--save")
+    office.books(row("A-9", "Alder Ltd", "1000.00"))
+    assert office.tries("report", "Alder").code == 7 and not list(Path().glob("*.html"))
+    office.run("match", "--accept", f"{office.deposit_id()}=A-9")
+    assert "Wrote" in office.run("report", "Alder").out

@@ -309,3 +309,9 @@ def test_a_named_draft_that_is_out_of_date_is_named_too(office):
 def test_a_promise_on_a_disputed_invoice_says_that_it_stays_held(office):
     office.run("note", "A-1", "--disputed")
     assert "lifts no dispute or hold, as on A-1" in office.run("note", "A-1", "--promised", "2027-01-15").err
+
+
+def test_the_text_given_with_boilerplate_is_a_note_too(office):
+    office.books(row("A-1", "Alder Ltd", "1000.00", notes="Thank you"))
+    office.run("note", "A-1", "spoke to them", "--boilerplate")
+    assert "spoke to them" in office.run("chase").out

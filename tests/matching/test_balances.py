@@ -241,3 +241,8 @@ def test_a_statement_that_is_missing_between_two(read):
     with pytest.raises(DataError, match=r"statement-1: between 2026-10-15 and 2026-10-17 .* by -20\.00"):
         read(first, third)
     assert len(read(third, first, second)) == len(read(table("Amount,Balance", *RUNNING[:2]), second, third)) == 3
+
+
+def test_a_cash_book_is_turned_whole(read):
+    content = table("Amount", "15,Acme,12 DR", "16,Supplies,3 CR")
+    assert amounts(read(content, answers={"signs": "reversed"})) == [1200, -300]

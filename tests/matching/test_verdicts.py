@@ -450,3 +450,18 @@ def test_another_customers_name_in_the_reference_is_a_doubt(reference):
 @pytest.mark.parametrize(("code", "expected"), [("/ROC/", "certain"), ("x/RFB/", "certain"), ("/PO/", "likely")])
 def test_a_number_after_a_banks_code(code, expected):
     assert verdict([bill("2026-1138", 2915)], deposit(2890, "ACME", f"{code}2026-1138")) == f"{expected} 2026-1138=2890"
+
+
+def test_a_name_run_together_and_cut_short_is_like_its_customer():
+    assert verdict([bill("INV-1", 1200, "Blue Sky Media Ltd")], deposit(1200, "BLUESKY")) == "likely INV-1=1200"
+
+
+def test_a_dash_may_fall_inside_a_serial():
+    assert verdict([bill("2026/260445", 300)], deposit(300, "J SMITH", "invoice 26-0445")) == "likely 2026/260445=300"
+
+
+@pytest.mark.parametrize("other", [700, 900])
+def test_what_a_fee_leaves_of_a_payment_holds_no_other_deposit(other):
+    invoices = [bill("INV-1041", 500, payments=[("10-15", 500)]), bill("INV-1042", other)]
+    found = verdicts(invoices, deposit(497, "ACME CORP", "INV-1041"), deposit(700, "ACME CORP", "INV-1041"))
+    assert sum(one.startswith("recorded") for one in found) == 1

@@ -1,6 +1,7 @@
 """`invoice setup` and invoice.toml."""
 
 import io
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -361,3 +362,29 @@ def test_a_new_field_in_a_reply_of_an_api_is_asked_about(invoice, file):
     file([record | {"amount_charged_back": 200}])
     ran = invoice("summarize")
     assert ran.code == 3 and "'amount_charged_back' came" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        ("12-02,12-02,ALDER 1001,1200 / 12-03,12-03,RENT,-800 / 12-04,12-04,FEE,-100 / 12-31,12-31,Netto,300", "sum"),
+        ("12-01,,Alkusaldo,300 / 12-02,12-02,ALDER 1001,1200 / 12-03,12-03,RENT,-800 / 12-04,12-04,FEE,-9", "lacks"),
+    ],
+)
+def test_a_balance_or_a_total_that_comes_after_setup_is_asked_about(invoice, file, rows, problem):
+    invoice("setup", file(CLEAR).name)
+    header = "Date,Value Date,Description,Amount\n"
+    file(f"{header}2026-11-14,2026-11-14,ALDER 1001,60\n2026-11-15,2026-11-15,RENT,-5\n", "lloyds.csv")
+    assert invoice("setup", "--bank", "lloyds.csv", "--yes").code == 0
+    file(header + rows.replace("12-", "2026-12-").replace(" / ", "\n") + "\n", "lloyds.csv")
+    ran = invoice("match")
+    assert ran.code == 3 and problem in ran.err
+
+
+def test_an_answer_about_one_row_of_a_statement_takes_no_other(invoice, file):
+    rows = "2026-12-01,,1000,EUR\n2026-12-02,,300,EUR\n2026-12-03,ALDER,60,EUR\n"
+    arguments = "match", file(f"Date,Payer,Amount,Currency\n{rows}", "bank.csv"), "--data", file(CLEAR), "--json"
+    [answer] = re.findall(r'--answer "(row:.*=ignore)"', invoice(*arguments).err)
+    assert pick(invoice(*arguments, "--answer", answer, "--answer", "row:*=keep").json["totals"], "received") == [
+        "360.00"
+    ]

@@ -457,3 +457,10 @@ def test_a_renamed_customer_has_the_name_and_address_of_the_later_export(invoice
     invoice("remind", "--data", "books", "--answer", "repeats=copies")
     letter = Path("reminders/cedar.eml").read_text(encoding="utf-8")
     assert "Dear Cedar" in letter and "c@c.example" in letter and "Alder" not in letter
+
+
+def test_money_on_account_is_unapplied_credit_though_it_is_no_credit_note(invoice):
+    payments = "P-1,Alder,Payment,-30,-30 / P-2,Alder,Payment,-40,-40"
+    books = write_books(f"No,Client,Type,Total,Balance / 1,Alder,Invoice,500,500 / {payments}")
+    shown = invoice("list_invoices", "state=credit_note", "--data", books).out
+    assert "Unapplied credit: 70.00" in shown and "no credit note" not in shown

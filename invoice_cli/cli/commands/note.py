@@ -38,8 +38,7 @@ def note(
     """Record a note, a promise, a dispute or a hold, on an invoice or a customer. The books are not changed."""
     text = " ".join(words or ()).strip().encode(errors="replace").decode()
     asked: dict[Kind, bool] = {"promise": promised is not None, "dispute": disputed, "hold": hold, "clear": clear}
-    asked["note"] = boilerplate
-    kind = _kind([name for name, is_asked in asked.items() if is_asked], text, until)
+    kind = _kind([name for name, is_asked in asked.items() if is_asked], text, until, is_boilerplate=boilerplate)
     workspace = Workspace(context.obj)
     books, log, today = workspace.books_for_user(), workspace.log, workspace.today()
     last_day = _day("--promised", promised) or _day("--until", until)
@@ -64,12 +63,12 @@ def note(
         _tell_what_the_books_hold(target, workspace)
 
 
-def _kind(kinds: list[Kind], text: str, until: str | None) -> Kind:
-    if len(kinds) > 1:
+def _kind(kinds: list[Kind], text: str, until: str | None, *, is_boilerplate: bool) -> Kind:
+    if len(kinds) + is_boilerplate > 1:
         raise UsageError("Give only one of --promised, --disputed, --hold, --clear and --boilerplate.")
     if until is not None and kinds != ["hold"]:
         raise UsageError("--until goes with --hold.")
-    if not kinds and not text:
+    if not (kinds or text or is_boilerplate):
         raise UsageError("There is nothing to record.", "Give a text, or --promised, --disputed, --hold or --clear.")
     if len(text) > _NOTE_CHARS:
         raise UsageError(f"A note may have {_NOTE_CHARS:,} characters.")

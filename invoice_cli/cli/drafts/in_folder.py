@@ -21,7 +21,8 @@ class FolderDrafting(Drafting):
         self._folder, self._prefix = folder, self._files.prefix_of(folder)
 
     def _is_here(self, draft: LogEntry) -> bool:
-        return draft.place == self._prefix + draft.place.rpartition("/")[2] != IN_MAILBOX
+        file_name = draft.place.rpartition("/")[2]
+        return draft.place != IN_MAILBOX and draft.place == self._prefix + file_name
 
     def _judge(self, draft: LogEntry, account: Account, letter: Letter | None) -> Outcome:
         if draft.place == IN_MAILBOX and not self._force:

@@ -90,8 +90,13 @@ class MailboxDrafting(Drafting):
         self._mailbox, self._mark, self._recent = mailbox, log.mark(), _RecentDrafts(log, books.today)
         self._is_unedited = cache(lambda uid: unsealed(self._mark, IN_MAILBOX, mailbox.whole(uid)) is not None)
         self._stored = mailbox.drafts()
-        self._copies = grouped(self._stored, lambda message: (one := self._recent.source_of(message)) and one.token)
+        self._copies = grouped(self._stored, self._token_of)
         self._other_mail = [*other_mail, *self._copies[None]]
+
+    def _token_of(self, message: Stored) -> str | None:
+        """None for a message that is no draft of ours."""
+        draft = self._recent.source_of(message)
+        return draft.token if draft else None
 
     def _is_here(self, draft: LogEntry) -> bool:
         return draft.place == IN_MAILBOX

@@ -92,7 +92,7 @@ class Cells:
         return SIGNS.get(self.directions.get(self.of["direction"][row]) or "", 0)
 
     def has_side(self, row: int) -> bool:
-        """Whether its amount ends in CR or DR, which no answer overrules."""
+        """Whether its amount ends in CR or DR, which leaves no doubt about its sign."""
         return bool(_without_side(self._amounts[0].cells[row])[1])
 
     def _stated_amount(self, cell: Cell) -> Decimal | None:

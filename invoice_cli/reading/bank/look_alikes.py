@@ -1,6 +1,6 @@
 """What reads as a deposit and may be none: a card's charge, or a balance or a total in unknown words.
 
-A saved reading has had these questions put to it in `setup`, so there only a plain sign raises them again.
+Under a saved reading, whose totals the user has seen, only a plain sign raises these questions.
 """
 
 import re
@@ -13,13 +13,14 @@ from invoice_cli.reading.bank.balances import Line
 from invoice_cli.reading.bank.bank_words import field_of, has_word_for
 from invoice_cli.reading.bank.rows import Rows
 from invoice_cli.reading.bank.statement import units
+from invoice_cli.reading.cells.dates import is_date
 from invoice_cli.reading.view import View
 from invoice_cli.reading.words import key, meanings
 from invoice_cli.text import words
 
 _CARD_PAYMENT = re.compile(r"payment\W+(?:received|thank)|autopay", re.IGNORECASE)
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
-_SAMPLE, _SHORTEST_NAME = 50, 4
+_SAMPLE, _SHORTEST_NAME, _FEWEST_ENTRIES = 50, 4, 3
 _LONGEST_LABEL = 5  # words
 
 
@@ -47,7 +48,7 @@ class LookAlikes:
     def odd_lines(self, lines: list[Line]) -> Iterator[tuple[Line, str]]:
         """Of one account, each with the reason. Balances stand first or last, and totals near the end."""
         money_in = [line for line in lines if line.amount > 0]
-        total = sum(line.amount for line in money_in)
+        total, net = (sum(line.amount for line in some) for some in (money_in, lines))
         for line in money_in[:1] + money_in[1:][-2:]:
             is_at_an_end = line in (lines[0], lines[-1])
             if not self._is_bare(line):
@@ -56,6 +57,10 @@ class LookAlikes:
                 yield line, "speaks of a balance"
             elif 2 * line.amount == total and 2 < len(money_in) < len(lines):
                 yield line, "is the sum of the other deposits"
+            elif 2 * line.amount == net != total:
+                yield line, "is the sum of the other rows"
+            elif is_at_an_end and (header := self._lacked_by(line, lines)):
+                yield line, f"lacks the {header!r} that the entries have"
             elif is_at_an_end and len(lines) > 1 and not (self._knows_its_balances or self._is_a_payment(line)):
                 yield line, f"is the {'first' if line is lines[0] else 'last'} row, and names no payer and no number"
 
@@ -63,6 +68,15 @@ class LookAlikes:
         """It names no payer, quotes no number, and has no running balance that could bear it out."""
         has_number = re.search(r"\d{3}", _DATE.sub("", self._text(line)))
         return not self._texts[line.row][0] and not has_number and line.balance in (None, line.amount)
+
+    def _lacked_by(self, line: Line, lines: list[Line]) -> str | None:
+        """The header of a date or a serial number that all the rows between the two ends have."""
+        for column in self._view.table.columns:
+            if not column.cells[line.row] and len(lines) > _FEWEST_ENTRIES:
+                between = (column.cells[other.row] for other in lines[1:-1])
+                if all(is_date(cell) or re.fullmatch(r"\d{6,}", str(cell)) for cell in between):
+                    return column.header
+        return None
 
     def _is_a_payment(self, line: Line) -> bool:
         """A balance has one short text, which says nothing of paying."""

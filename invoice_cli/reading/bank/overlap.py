@@ -46,7 +46,8 @@ def _run_numbers(statements: list[Statement]) -> Iterator[int]:
     """One that opens with the balance at which another closed repeats nothing of it, so the two count as one file."""
     closed: dict[Hashable, tuple[date, int]] = {}
     for number, statement in enumerate(statements):
-        for span in statement.spans if len(statement.spans) == 1 else ():
+        if len(statement.spans) == 1:
+            [span] = statement.spans
             last_day, earlier = closed.pop((span.account, span.opening), (date.max, number))
             number = earlier if last_day <= span.first_day else number
             closed[span.account, span.closing] = span.last_day, number

@@ -61,14 +61,17 @@ class Proof:
         words = {line: str(cells.of["direction"][line.row]) for line in lines} if view.has("direction") else {}
         senses = {str(word): SIGNS[sense] for word, sense in cells.directions.items() if sense in SIGNS}
         unmarked = [line for line in lines if not cells.has_side(line.row)]
-        signs = Signs(unmarked, self._balances, view, self._inquiry)
+        # A card marks only its payments, with CR, and those stay. In a cash book DR is money in, and all are turned.
+        is_like_a_card = unmarked and all(line.amount > 0 for line in lines if cells.has_side(line.row))
+        are_all_turned = self._inquiry.answer("signs", view) == "reversed" and not is_like_a_card
+        signs = Signs(lines if are_all_turned else unmarked, self._balances, view, self._inquiry)
         signs.apply(words, senses, may_be_a_card=self._look_alikes.may_be_charges(unmarked))
 
     def _ask_about_odd_rows(self) -> None:
         for lines in by_account(self._rows.lines):
             for line, problem in self._look_alikes.odd_lines(lines):
                 if not self._rows.said_of(line.row):
-                    place, text = self._table.row_place(line.row), self._rows.name(line.row)
+                    place, text = self._table.row_place(line.row), self._rows.name_among(lines, line.row)
                     self._inquiry.ask("odd-entry", self._view, place, text=text, problem=problem)
 
     def _ask_about_rows_with_no_amount(self) -> None:

@@ -50,7 +50,13 @@ class Rows:
         return re.sub(r"\d+", "9", excerpt(next(filter(None, texts), BLANK)))
 
     def said_of(self, row: int) -> str | None:
-        return self._choices.answer("row", f"labelled {self.name(row)}")
+        names = self._view.row_text(row), self.name(row)
+        return next(filter(None, (self._choices.answer("row", f"labelled {name}") for name in names)), None)
+
+    def name_among(self, lines: list[Line], row: int) -> str:
+        """All its cells, where an answer about its like would take entries between the two ends with it."""
+        is_shared = any(line.row != row and self.name(line.row) == self.name(row) for line in lines[1:-1])
+        return self._view.row_text(row) if is_shared else self.name(row)
 
     def _find_lines(self) -> None:
         left_out = self._left_out()

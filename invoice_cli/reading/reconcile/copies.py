@@ -89,12 +89,13 @@ def _look(invoice: Invoice) -> object:
 def _as_first_written(invoice: Invoice, identity: object, alike: list[tuple[str, object]]) -> object:
     """One system may write 42 for another's INV-2026-0042. But 41/2026 is not 87/2026, nor A-1 B-1."""
     parts = number_parts(invoice.invoice_number or "")
-    for number, first in alike if parts else ():
+    if not parts:
+        return identity
+    for number, first in alike:
         shorter, longer = sorted((parts, number_parts(number)), key=len)
         if longer[-len(shorter) :] == shorter or (len(shorter) == 1 and longer[0] == shorter[0]):
             return first
-    if parts:
-        alike.append((invoice.invoice_number, identity))
+    alike.append((invoice.invoice_number, identity))
     return identity
 
 

@@ -44,8 +44,8 @@ def apply_credit_notes(
 def _open_notes(listings: list[Listing], invoices: list[Invoice]) -> Iterator[tuple[Listing, int, Invoice]]:
     """Those whose own row does not say what has become of them."""
     counted = {id(invoice) for invoice in invoices if invoice.type}
-    for listing in listings if counted else ():
-        if listing.view.is_store:
+    for listing in listings:
+        if not counted or listing.view.is_store:
             continue
         for row, note in enumerate(listing.invoices):
             if id(note) not in counted or note.status in NOT_ISSUED or listing.rows.get("balance")[row] is not None:

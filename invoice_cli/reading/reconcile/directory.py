@@ -69,8 +69,10 @@ class Party(Struct, eq=False):
 
     def has_unlike_names(self) -> bool:
         """Whether it has two names that neither a word nor an address ties together."""
+        if len(self.names) < 2:
+            return False
         ties: dict[str, set[str]] = defaultdict(set)
-        for name, _, addresses in self.namings if len(self.names) > 1 else ():
+        for name, _, addresses in self.namings:
             if name and split_name(name) in self.names:
                 ties[split_name(name)[0]] |= {*addresses, *filterfalse(is_legal_form, words(name))}
         return len(ties) > 1 and not set.intersection(*ties.values())

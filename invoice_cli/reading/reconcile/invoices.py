@@ -165,7 +165,9 @@ def _find_debits_on_credits(listing: Listing, inquiry: Inquiry) -> None:
     """Where what is left of a credit is written negative, a positive balance on one is owed by the customer."""
     balances = listing.rows.get("balance")
     rows = [row for row, invoice, left in listing.having("balance") if invoice.total_cents < 0 and left]
-    for row in [row for row in rows if balances[row] > 0] if any(balances[row] < 0 for row in rows) else ():
+    if not any(balances[row] < 0 for row in rows):
+        return
+    for row in [row for row in rows if balances[row] > 0]:
         if inquiry.answer("balance", listing.view) != "trust":
             listing.faults["wrong-balance"].append(row)
         note = listing.invoices[row]
@@ -369,7 +371,9 @@ def _hold_payments_to_totals(listing: Listing, inquiry: Inquiry) -> None:
         return
     paid, totals, currencies = map(rows.get, ("paid", "total", "currency"))
     suspects = [row for row, amount in enumerate(paid) if amount and amount > 2 * (totals[row] or 0) > 0]
-    for currency in {currencies[row] for row in suspects} if suspects and len(set(currencies)) > 1 else ():
+    if not suspects or len(set(currencies)) < 2:
+        return
+    for currency in {currencies[row] for row in suspects}:
         own = [row for row in suspects if currencies[row] == currency]
         if 2 * len(own) > sum(1 for amount, its in zip(paid, currencies, strict=True) if amount and its == currency):
             listing.faults["paid-in-other-currency"] += own
