@@ -2,6 +2,7 @@
 
 import io
 import signal
+import struct
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -182,3 +183,20 @@ def test_a_signal_is_not_taken_for_a_damaged_file(monkeypatch):
     monkeypatch.setattr(workbook, "_read_sheet", leave)
     with pytest.raises(SystemExit):
         workbook.read_workbook(saved([HEADER]), "books.xlsx")
+
+
+def test_a_bare_excel_2_sheet(tool, file):
+    def record(kind, body):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def cell(row, column, value):
+        place = struct.pack("<HH3x", row, column)
+        if isinstance(value, str):
+            return record(4, place + bytes([len(value)]) + value.encode("cp1252"))
+        return record(3, place + struct.pack("<d", value))
+
+    rows = [("No", "Client", "Total", "Paid"), ("A-1", "Muñoz", 100.1, 40)]
+    cells = b"".join(cell(y, x, value) for y, row in enumerate(rows) for x, value in enumerate(row))
+    raw = record(9, struct.pack("<HH", 2, 16)) + record(0x42, struct.pack("<H", 1252)) + cells + record(10, b"")
+    [group] = tool("summarize group_by=customer", file(raw, "old.xls"))["groups"]
+    assert (group["customer"], group["outstanding"]) == ("Muñoz", "60.10")

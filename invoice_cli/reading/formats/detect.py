@@ -9,7 +9,7 @@ from invoice_cli.reading.formats.table import Sheet, Table
 from invoice_cli.text import decode
 
 _EXPORT_ADVICE = "Save it as CSV, XLSX or JSON."
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x09\x00\x04\x00")  # a zip, Excel 5 to 2003, and Excel 2
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",

@@ -25,6 +25,10 @@ _NEVER_CALCULATED = Fault("=", "is a formula that was never calculated; open the
 def read_workbook(raw: bytes, file: str) -> list[Sheet]:
     """Hidden sheets and rows are read like any other."""
     try:
+        if raw.startswith(b"\x09"):
+            from invoice_cli.reading.formats.xls import excel_2_rows
+
+            return [Sheet(file, "", [_as_cells(values, False) for values in zip(*excel_2_rows(raw), strict=True)])]
         appearances = _appearances(raw)
         # The cell reader lays out every cell up to the farthest one, however few are filled.
         if sum(sheet.height * sheet.width for sheet in appearances.values()) > limits.WORKBOOK_CELLS:

@@ -1,4 +1,4 @@
-"""The appearance of an XLS workbook."""
+"""The appearance of an XLS workbook, and the cells of the oldest kind."""
 
 import io
 from typing import Any
@@ -34,3 +34,17 @@ def _scan(cells: Any, styles: list[Style]) -> Appearance:
                 if (style := styles[cells.cell_xf_index(row, column)]) != PLAIN:
                     sheet.styled.append((row, column, style))
     return sheet
+
+
+def excel_2_rows(raw: bytes) -> list[list[Any]]:
+    """Some programs still export a bare Excel 2 sheet, which calamine does not read."""
+    sheet = xlrd.open_workbook(file_contents=raw, logfile=io.StringIO()).sheet_by_index(0)
+    return [[_value(cell, sheet.book.datemode) for cell in row] for row in sheet.get_rows()]
+
+
+def _value(cell: Any, date_mode: int) -> Any:
+    if cell.ctype == xlrd.XL_CELL_DATE:
+        return xlrd.xldate_as_datetime(cell.value, date_mode)
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return xlrd.error_text_from_code[cell.value]
+    return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
