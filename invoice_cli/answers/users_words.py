@@ -16,10 +16,11 @@ _LINKS = frozenset("a an al ao as at d de del di each im in is late of par per p
 _PERCENT = frozenset("% percent pct cent ciento cento percento prozent".split())
 _RATE = frozenset("rate tipo tasa taux zinssatz taxa tasso".split())
 _YEARLY = frozenset("year yearly annual annually annum p anual ano annuel jahr jahrlich annuo anno".split())
+_PERIODS = "month week day quarter mes semana dia mois semaine jour monat woche tag mese settimana giorno".split()
 _NOT_YEARLY = re.compile(
     r"\b(?:monthly|weekly|daily|quarterly|mensu|mensal|mensil|semanal|diari|monatlich|wochentlich|taglich|pcm\b"
     r"|(?:a|al|ao|cada|chaque|each|every|im|ogni|par|per|por|pro) "
-    r"(?:month|week|day|quarter|mes|semana|dia|mois|semaine|jour|monat|woche|tag|mese|settimana|giorno)\b"
+    rf"(?:{'|'.join(_PERIODS)})\b"
     r"(?! (?:late|ago|overdue)))"
     r"|/ ?(?:mo|me|we|day|dia|jour|tag)"
 )
@@ -73,7 +74,7 @@ def _rates_and_fees(question: str) -> Iterator[tuple[str, Decimal]]:
         before, _, after, later = padded[at : at + 4]
         readings = () if re.match(r"0\d", word) else number_readings(word).values()  # 0042 is an invoice
         if after in _PERCENT or before in _RATE or len(said) == 1:
-            if later in _YEARLY or not names_a_shorter_period:
+            if later in _YEARLY or not (names_a_shorter_period or later in _PERIODS):
                 yield from (("rate", number) for number in readings)
         elif before in _FEE | _PLUS or after in _FEE:
             yield from (("fee", number) for number in readings)

@@ -146,8 +146,10 @@ class Account:
 def accounts_of(standing: Iterable[Position], history: History, today: date) -> list[Account]:
     """As yet without their steps."""
     debts: dict[str | None, dict[str | None, Debt]] = defaultdict(dict)
-    for position in standing:
-        if position.balance != 0:
+    unsettled = [position for position in standing if position.balance != 0]
+    with_interest = _paid_with_interest(unsettled, history)
+    for position in unsettled:
+        if position.invoice.invoice_number not in with_interest:
             own, currency = debts[position.invoice.customer], position.invoice.currency
             if currency not in own:
                 own[currency] = Debt(currency)
@@ -158,6 +160,13 @@ def accounts_of(standing: Iterable[Position], history: History, today: date) -> 
             debt.overdue = _oldest_first(debt.overdue)
         account.debts.sort(key=account.urgency)
     return accounts
+
+
+def _paid_with_interest(unsettled: list[Position], history: History) -> set[str]:
+    """What was paid beyond an invoice on which a letter claimed interest is not offered back."""
+    overpaid = [position.invoice for position in unsettled if (position.balance or 0) < 0]
+    letters = history.letters_about(overpaid) if overpaid else {}
+    return {number for number, sent in letters.items() if any(letter.claims_interest for letter in sent)}
 
 
 def _oldest_first(overdue: Iterable[Position]) -> list[Position]:

@@ -1,5 +1,6 @@
 """The lines of a statement: everything that moved a customer's balance."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
@@ -10,6 +11,7 @@ from invoice_cli.ledger.records import Invoice
 
 # In the order that they take within a day.
 KINDS = ("invoice", "debit", "credit_note", "payment", "refund", "credit", "credit_note_used", "write_off")
+_APPLYING = ("credit_note_used", "credit")
 _RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
@@ -30,7 +32,26 @@ def movements(positions: Iterable[Position], known_until: date) -> list[Movement
             closed_on = max((movement.date for movement in own if movement.date), default=None)
             own.append(Movement(closed_on, "write_off", position.invoice, -left))
         found += map(_reversed, own) if position.state == "credit_note" else own
-    return found
+    return _without_applications(found)
+
+
+def _without_applications(found: list[Movement]) -> list[Movement]:
+    """Applying a credit note moves nothing: it comes off an invoice and, that same day, off the note."""
+
+    def mark(movement: Movement) -> tuple[object, ...]:
+        return movement.invoice.customer, movement.date, abs(movement.amount)
+
+    used, credits = (Counter(mark(one) for one in found if one.kind == kind) for kind in _APPLYING)
+    paired = Counter({(kind, pair): count for pair, count in (used & credits).items() for kind in _APPLYING})
+    if not paired:
+        return found
+    kept = []
+    for movement in found:
+        if paired[movement.kind, mark(movement)]:
+            paired[movement.kind, mark(movement)] -= 1
+        else:
+            kept.append(movement)
+    return kept
 
 
 def _entries(position: Position, known_until: date) -> list[Movement]:

@@ -62,6 +62,9 @@ class Decisions:
         """It fills each balance in turn, and the last takes any excess. In another currency it pays them in full."""
         deposit, balances = match.deposit, [(invoice, self._balance(invoice)) for invoice in invoices]
         if not any(balance for _, balance in balances):
+            is_paid_twice = all(one.paid_cents and not self._unclaimed(one) for one in invoices)
+            if is_paid_twice and currencies_agree(invoices[-1].currency, deposit.currency):
+                return self._payment(match, [(invoices[-1], deposit.amount)], [])
             return self.as_booked(match, invoices)
         if not all(currencies_agree(invoice.currency, deposit.currency) for invoice in invoices):
             return self._payment(match, [share for share in balances if share[1]], [])
@@ -77,8 +80,7 @@ class Decisions:
         """The books already hold it, so it adds nothing but a date."""
         amount, shows_paid = match.deposit.amount, self._books.reading.has_totals
         paid = [(one, (one.paid_cents or 0) if shows_paid else amount) for one in invoices]
-        claimed = self.review.kept.claimed
-        unclaimed = [(one, units - sum_of(claimed.get(one.invoice_number))) for one, units in paid]
+        unclaimed = [(one, self._unclaimed(one)) for one in invoices]
         shares = filled(unclaimed if sum(units for _, units in unclaimed) >= amount else paid, amount)
         if not shares:
             named = ", ".join(invoice.invoice_number for invoice in invoices)
@@ -117,6 +119,10 @@ class Decisions:
         for share, invoice in invoices_in(entry, self._books):
             self._touched.add(invoice.customer)
             self._paid_since[invoice.invoice_number] += 0 if share.paid_before is None else share.amount
+
+    def _unclaimed(self, invoice: Invoice) -> int:
+        """What is paid on it that no kept deposit explains."""
+        return max(0, (invoice.paid_cents or 0) - sum_of(self.review.kept.claimed.get(invoice.invoice_number)))
 
     def _balance(self, invoice: Invoice) -> int:
         [position] = positions([self.review.ledger.by_number[invoice.invoice_number]], date.max, date.max)

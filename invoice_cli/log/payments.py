@@ -71,6 +71,21 @@ class KeptPayments:
             if deposit.date - credited_on <= EARLIEST_ENTRY or is_misposted:
                 yield conflict(entry, subject, "entered_elsewhere", self._books)
 
+    def still_in_books(self, reversal: LogEntry) -> Iterator[tuple[LogEntry, Conflict]]:
+        """The bank took a deposit back, and the books go on showing it as paid."""
+        found = {subject.key: invoice for subject, invoice in invoices_in(reversal, self._books)}
+        for subject in reversal.subjects:
+            invoice, held = found.get(subject.key) or Invoice(0, paid_cents=subject.paid_before), subject.paid_before
+            is_shown = held is not None and (invoice.paid_cents or 0) >= held and invoice.total_cents <= subject.total
+            if is_shown and not self._was_paid_again(reversal, subject):
+                yield conflict(reversal, subject, "still_in_books", self._books)
+
+    def _was_paid_again(self, reversal: LogEntry, bounced: Subject) -> bool:
+        """A later deposit found the books corrected, or is itself what they show."""
+        later = [entry for entry in self._log.about("payment", [bounced.handle]) if entry.id > reversal.id]
+        shares = (share for entry in later for share in entry.subjects if share.number == bounced.number)
+        return any((share.paid_before or 0) < (bounced.paid_before or 0) for share in shares)
+
     def as_reversed(self, payment: LogEntry, today: date) -> LogEntry:
         """With what the books now show for each invoice on which they hold it, to tell when they are corrected."""
         lacking = {share.subject.key for share in self._lacking if share.entry.id == payment.id}
@@ -118,16 +133,6 @@ class KeptPayments:
                 is_later = entry.id > payment.id if share.paid_before is None else share.paid_before >= before
                 gain -= share.amount if share.number == rival.number and is_later else 0
         return gain > 0 and is_close(gain, amount)
-
-
-def still_in_books(reversal: LogEntry, books: Ledger) -> Iterator[tuple[LogEntry, Conflict]]:
-    """The bank took a deposit back, and the books go on showing it as paid."""
-    found = {subject.key: invoice for subject, invoice in invoices_in(reversal, books)}
-    for subject in reversal.subjects:
-        invoice = found.get(subject.key) or Invoice(0, paid_cents=subject.paid_before)
-        held = subject.paid_before
-        if held is not None and (invoice.paid_cents or 0) >= held and invoice.total_cents <= subject.total:
-            yield conflict(reversal, subject, "still_in_books", books)
 
 
 def conflict(entry: LogEntry, subject: Subject, trouble: Trouble, books: Ledger) -> tuple[LogEntry, Conflict]:

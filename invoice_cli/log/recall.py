@@ -13,7 +13,7 @@ from invoice_cli.ledger.steps import reminders_in_books, without_number
 from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry, customer_in, handles_of, invoices_in
-from invoice_cli.log.payments import KeptPayments, still_in_books
+from invoice_cli.log.payments import KeptPayments
 
 _WEIGHT: dict[Chasing | None, int] = {"promised": 1, "on_hold": 2, "disputed": 3, "with_agency": 4}
 _STATUS: dict[str, Chasing] = {"promise": "promised", "hold": "on_hold", "dispute": "disputed"}
@@ -25,12 +25,13 @@ class Recall:
         self._books, self._log, self._today = ledger, log, today
         self._unpaid, undated = _unpaid_and_undated(ledger.invoices, today)
         handles = handles_of(self._unpaid, ledger)
+        self._entries = log.bearing_on(handles, today)
         if payments is None:
             payments = log.about("payment", handles | handles_of(undated, ledger))
+            payments += [entry for entry in self._entries if entry.kind == "payment"]  # for an invoice paid twice
         self.kept = KeptPayments(payments, ledger, log)
         self._changed = dict(self.kept.changed)
         self._held_until: dict[str, date] = {}
-        self._entries = log.bearing_on(handles, today)
         for entry in self._entries:
             if entry.kind in _STATUS:
                 self._mark(entry)
@@ -58,7 +59,7 @@ class Recall:
     def conflicts(self) -> list[Conflict]:
         """But those that the user has checked since."""
         reversals = [entry for entry in self._entries if entry.kind == "reversed"]
-        found = [*self.kept.conflicts(), *(pair for entry in reversals for pair in still_in_books(entry, self._books))]
+        found = [*self.kept.conflicts(), *(pair for entry in reversals for pair in self.kept.still_in_books(entry))]
         return [one for entry, one in found if not self._was_checked(entry, one)]
 
     def _was_checked(self, entry: LogEntry, conflict: Conflict) -> bool:
@@ -121,7 +122,9 @@ class Recall:
 
 
 def _sent(entry: LogEntry, in_books: int, was_oldest: bool) -> Sent:
-    return Sent(entry.date, entry.tone or "friendly", entry.until or entry.date, in_books, was_oldest)
+    return Sent(
+        entry.date, entry.tone or "friendly", entry.until or entry.date, in_books, was_oldest, entry.claims_interest
+    )
 
 
 def _unpaid_and_undated(invoices: list[Invoice], today: date) -> tuple[list[Invoice], list[Invoice]]:

@@ -3,15 +3,18 @@
 from collections.abc import Collection
 from datetime import date
 
+from invoice_cli.errors import listed
 from invoice_cli.ledger.deposits import BankEntry, entry_order, identified
 from invoice_cli.ledger.history import AtBank, History
 from invoice_cli.ledger.position import positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
-from invoice_cli.log.entries import DECISIONS, LogEntry, fits, invoices_in
+from invoice_cli.log.entries import DECISIONS, LogEntry, customer_in, fits, invoices_in
 from invoice_cli.log.payments import conflict
 from invoice_cli.log.recall import Recall
 from invoice_cli.matching import match_deposits
+from invoice_cli.matching.payers import name_in
 from invoice_cli.matching.results import Allocation, Match, Matches
 from invoice_cli.notation import currencies_agree
 
@@ -53,6 +56,7 @@ class Review:
         deposits = [*self._seen, *(entry for entry in known if entry.id not in ids)]
         drops_paid = not all(fits(entry, books) for entry in (*payments[-_RECENT:], *log.latest("sent", _RECENT)))
         self.matches = match_deposits(deposits, self.ledger, self.decisions, self.kept.claimed, drops_paid=drops_paid)
+        _recall_payers(self.matches.deposits, payments, books)
         undone = {reversal.undoes.id for reversal in self.matches.reversals if reversal.undoes}
         self.bounced = [entry for entry in payments if entry.token in undone]
         self.open = [match for match in self.matches.deposits if is_open(match) and match.id not in undone]
@@ -95,6 +99,19 @@ class Review:
         is_new_money = match.verdict == "certain" or (match.verdict == "likely" and not match.may_be_booked_on)
         shares = [(one.invoice, one.amount) for one in match.allocations] if is_new_money else []
         return shares + [(invoice, invoice.total_cents) for invoice in match.in_another_currency]
+
+
+def _recall_payers(matches: list[Match], kept: list[LogEntry], books: Ledger) -> None:
+    """A parent company or an owner who has paid for a customer may be paying for them again."""
+    strangers = [match for match in matches if match.verdict == "unmatched" and not match.customers]
+    if not strangers:
+        return
+    by_name = grouped(kept, lambda entry: name_in(entry.bank_entry()))
+    for match in strangers:
+        earlier = by_name[name] if (name := name_in(match.deposit)) else []
+        match.customers = tuple(sorted(set(filter(None, (customer_in(entry, books) for entry in earlier)))))
+        if match.customers:
+            match.reason = f"This payer has paid for {listed(list(match.customers))} before."
 
 
 def excess_of(match: Match) -> int:

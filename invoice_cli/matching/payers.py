@@ -8,6 +8,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.identity import LEGAL_FORMS
 from invoice_cli.matching.reference_words import ABBREVIATIONS, BANK_WORDS, NAME_FILLERS, PROCESSORS
 from invoice_cli.text import fold, words
@@ -158,6 +159,12 @@ class Payers:
         first = bisect_left(self._sorted_letters, letters)
         longer = [other for other in self._sorted_letters[first : first + _CROWD] if other.startswith(letters)]
         return [] if len(longer) == _CROWD else [found for other in longer for found in self._by_letters[other]]
+
+
+def name_in(deposit: BankEntry) -> tuple[str, ...]:
+    """The first words that could be its payer's name. A card processor pays for anyone, and has none."""
+    text = _parse((deposit.party or deposit.reference)[:_LONGEST])
+    return tuple(next(_phrases(text), ())) if _PROCESSORS.isdisjoint(text.words) else ()
 
 
 def _parse(text: str) -> _Name:

@@ -388,3 +388,46 @@ def test_no_statement_is_written_while_a_kept_deposit_is_queried(office):
     assert office.tries("report", "Alder").code == 7 and not list(Path().glob("*.html"))
     office.run("match", "--accept", f"{office.deposit_id()}=A-9")
     assert "Wrote" in office.run("report", "Alder").out
+
+
+def test_an_invoice_that_is_paid_twice_is_overpaid_until_the_books_hold_both(office):
+    header, other = "Invoice,Customer,Date,Due Date,Currency,Total,Paid,Date Paid", "2026-11-01,2026-12-01,EUR"
+    first, second = "2026-12-02,ALDER LTD,A-1,500.00,EUR", "2026-12-20,ALDER LTD,A-1,500.00,EUR"
+    office.books(f"A-1,Alder Ltd,{other},500,500,2026-12-02", f"A-2,Alder Ltd,{other},300,0,", header=header)
+    office.bank(first, second)
+    office.run("match", "--confirm", stdin="a\n")
+    assert "€500.00 that you overpaid" in office.run("reminder", "Alder").out
+    assert pick(office.json("summarize")["totals"], "paid overpaid") == ["1000.00 500.00"]
+    office.books(f"A-1,Alder Ltd,{other},500,1000,2026-12-20", f"A-2,Alder Ltd,{other},300,0,", header=header)
+    assert pick(office.json("summarize")["totals"], "paid overpaid") == ["1000.00 500.00"]
+
+
+@pytest.mark.parametrize(("options", "is_offered"), [(["--interest"], False), ([], True)])
+def test_interest_that_was_claimed_and_paid_is_not_offered_back(office, file, options, is_offered):
+    file(Path("invoice.toml").read_text() + "[interest]\nrate = 8\n", "invoice.toml")
+    office.books(row("A-1", "Alder Ltd", "1000.00"), row("A-2", "Alder Ltd", "100.00", due="2027-01-20"))
+    office.send(*options)
+    office.bank("2027-01-05,ALDER LTD,A-1,1006.79,EUR")
+    office.on("01-25").run("match", "--save")
+    assert ("overpaid" in office.run("reminder", "Alder").out) == is_offered
+
+
+def test_a_bounce_that_is_corrected_and_paid_again_is_not_queried(office):
+    other = row("A-2", "Alder Ltd", "300.00")
+    rows = ["2026-12-02,ALDER LTD,A-1,1000.00,EUR", "2026-12-05,ALDER LTD,RETURNED A-1,-1000.00,EUR"]
+    rows.append("2026-12-13,ALDER LTD,A-1,1000.00,EUR")
+    for count, paid in ((1, "1000.00"), (2, "1000.00"), (3, "0")):
+        office.books(alder(paid), other)
+        office.bank(*rows[:count])
+        office.run("match", "--save")
+    office.books(alder("1000.00"), other)
+    assert troubles(office) == [] and office.chase("next_step to_chase") == ["friendly 300.00"]
+
+
+def test_a_payer_who_has_paid_for_a_customer_stops_their_letter_next_time(office):
+    office.books(row("A-1", "Alder Ltd", "1000.00"), row("A-2", "Alder Ltd", "907.50"))
+    first = "2026-12-02,ATLAS HOLDINGS,A-1,1000.00,EUR"
+    office.bank(first)
+    office.run("match", "--save")
+    office.bank(first, "2026-12-20,ATLAS HOLDINGS,,892.50,EUR")
+    assert office.chase("next_step") == ["check"] and "has paid for Alder Ltd before" in office.run("match").out

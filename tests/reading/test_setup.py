@@ -388,3 +388,11 @@ def test_an_answer_about_one_row_of_a_statement_takes_no_other(invoice, file):
     assert pick(invoice(*arguments, "--answer", answer, "--answer", "row:*=keep").json["totals"], "received") == [
         "360.00"
     ]
+
+
+def test_a_statement_with_no_currency_is_asked_for_one_where_the_books_have_several(in_a_terminal, invoice, file):
+    file("No,Client,Due Date,Currency,Total,Paid\nA-1,Alder,2026-11-01,USD,1000,0\nA-2,Birch,2026-11-01,EUR,50,0\n")
+    file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,A-1,860.00\n", "bank.csv")
+    code, shown = in_a_terminal("eur\n", "invoices.csv", "--bank", "bank.csv")
+    assert code == 0 and "Which currency is bank.csv in?" in shown
+    assert pick(invoice("match", "--json").json["deposits"], "currency verdict") == ["EUR unmatched"]

@@ -38,6 +38,14 @@ READ = [
     ("No,Invoiced,Due?,Amount,Payment,Paid / 1,2026-10-01,no,100,Net 30,0", "overdue=100"),
     ("No,Payment,Received,Total / 1,Cheque,40,100", "outstanding=60"),
     ("No,Total,Paid,Balance / 1,100,0,40", "paid=60"),
+    ("No,Total,Paid,Running Balance / 3,100,0,700 / 2,400,0,600 / 1,500,300,200", "outstanding=700"),
+    ("No,Total,VAT,Total w/ VAT / 1,1000,200,1200 / 2,500,100,600", "invoiced=1800 base=1500"),
+    ("No,Currency,Net,Total,VAT,VAT (GBP) / 1,USD,1000,1200,200,160", "tax=200"),
+    ("No,Net,VAT,Total Due,Amount Paid / 1,1000,200,1200,1200 / 2,500,100,600,100", "outstanding=500"),
+    (f"Sr,{HEAD},Paid / 1,{A},0 / 2,{B},0 / 3,A-3,Cedar,2026-11-03,2027-02-01,7,0", "outstanding=1507"),
+    (f"{HEAD},Paid / {A},0 / {B},0 / A-3,,2026-11-03,2027-02-01,1500,0", "outstanding=3000"),
+    ("No,Client,Type,Total,Paid / 1,Alder,Invoice,1000, / 1,Alder,Payment,400, / 1,Alder,Payment,50,50", "outstanding=550"),
+    (f"{WITH_PAID} [Credit notes] Credit Note No,Invoice,Customer,Total / C-1,A-1,Alder (Leeds),100", "outstanding=1000"),
     ("No,Total,Paid,Balance / 3,100,0,700 / 2,400,0,600 / 1,500,300,200", "outstanding=700"),
     ("No,Net,Discount,VAT,Total / 1,1000,0,200,1200 / 2,500,50,90,540", "invoiced=1740 tax=290"),
     ("Factura;Base imponible;IVA;Suplidos;Total;Cobrado / 1;100;21;30;151;0", "base=100 tax=21"),
@@ -217,6 +225,10 @@ ASKED = [
     (f"{HEAD},Paid,Test mode / {A},0,true / {B},0,false", '--column "voided=Test mode"', "outstanding=500"),
     (f"{HEAD},Paid,livemode / {A},0,false / {B},0,true", '--column "active=livemode"', "outstanding=500"),
     (f"{HEAD},Paid,Environment / {A},0,sandbox / {B},0,live", '--column "ignore=Environment"', "outstanding=1500"),
+    ("No,Issue Date,Total,Date / 1,2026-10-01,1000,2026-11-20 / 2,2026-10-02,500,", '--column "paid_date=Date"', "outstanding=500"),
+    ("No,Type,Amount,Credit / 1,Invoice,1000, / 1,Payment,400,400", '--column "ignore=Credit"', "outstanding=600"),
+    (f"{HEAD},Paid,Side / {A},0,Cr / {B},0,Cr", '--column "type=Side"', "net=-1500"),
+    (f"{HEAD},Status / {A},Paid 15/11/2026 half only", '--status "Paid half only=partial"', "outstanding=None"),
     (f"{HEAD},Paid,Mode / {A},0,test / {B},0,live", '--column "ignore=Mode"', "outstanding=1500"),
     (f"{HEAD},Paid,Posting Code / {A},0,Dr / {B},0,Cr", '--column "type=Posting Code"', "net=500"),
     ("No,Net,Discount,VAT,Total / 1,1000,0,200,12000 / 2,500,50,90,540", '--answer "tax:invoices.csv=unknown"', "invoiced=12540 tax=None"),
@@ -303,7 +315,7 @@ ASKED = [
     ("[01] Client,Date,Total,Paid / A,2026-01-05,50,0 [02] Client,Date,Total,Paid / A,2026-01-05,50,0", '--answer "repeats:books.xlsx/02=copies"', "outstanding=50"),
     (f"{WITH_PAID} [07] Invoice,Supplier,Due Date,Total,Paid / A-3,Cedar,2026-11-03,50,0", '--answer "table:books.xlsx/07=invoices"', "outstanding=1150"),
     ("No,Date,Total,Paid / 1,1403/01/15,5,0", '--answer "value:1403/01/15=blank"', "outstanding=5"),
-    ("No,Total,Status / 1,5,Lunas 15-Jan-26 (bank) / 2,7,Lunas 08-Feb-26 / 3,9,Open", '--status "Lunas=paid"', "outstanding=9"),
+    ("No,Total,Status / 1,5,Lunas 15-Jan-26 / 2,7,Lunas 08-Feb-26 / 3,9,Open", '--status "Lunas=paid"', "outstanding=9"),
     ("No,contact_id,Total,Paid / 1,7,5,0", '--column "customer=contact_id"', "outstanding=5"),
     ("Client,Due date,NumarDoc,Total,Paid / A,2026-10-01,250086,5,0 / A,2026-10-01,250087,5,0 / B,2026-10-01,250099,5,0", '--column "number=NumarDoc"', "outstanding=15"),
     ("No,Client,Total,Paid / 1,Acme,1000,0 / 3,Acme,-100,300", '--answer "row:3, Acme, -100, 300=ignore"', "net=1000"),
@@ -312,7 +324,7 @@ ASKED = [
     ("Client,Date,Total,Paid / " + " / ".join(["A,2026-10-01,900,0"] * 3 + ["B,2026-10-02,50,0"] * 2), '--answer "total-on-lines:invoices.csv=once"', "outstanding=950"),
     ("No,Currency,Total,Paid / 1,PESOS COL,900,0", '--status "PESOS COL=EUR"', "currency=EUR outstanding=900"),
     (f"{HEAD},Paid,Rebate / {A},200,50", '--column "deposit=Rebate"', "outstanding=750"),
-    ("No,Net,VAT,Xq,Paid / 1,100,20,120,0", '--column "total=Xq"', "outstanding=120"),
+    ("No,Net,VAT,Xq,Paid / 1,100,20,120,0 / 2,50,10,60.02,0 / 3,10,2,15,0", '--column "ignore=Xq"', "outstanding=192"),
     ("No,Item,Qty,Amount,Invoice total,Paid / 1,Desk,1,500,700,0 / 1,Chair,1,200,700,0", '--column "total=Invoice total"', "outstanding=700"),
     (f"[Sales] {HEAD},Paid,,, / {A},400,,Total owed,1100 / {B},0,,Overdue,600", '--answer "unused:books.xlsx/Sales=ignore"', "outstanding=1100"),
     (f"{HEAD},Paid,Discount taken,Balance / {A},980,20,0", '--answer "balance:invoices.csv=trust"', "outstanding=0 credited=20"),
@@ -464,3 +476,48 @@ def test_money_on_account_is_unapplied_credit_though_it_is_no_credit_note(invoic
     books = write_books(f"No,Client,Type,Total,Balance / 1,Alder,Invoice,500,500 / {payments}")
     shown = invoice("list_invoices", "state=credit_note", "--data", books).out
     assert "Unapplied credit: 70.00" in shown and "no credit note" not in shown
+
+
+def test_an_applied_credit_note_is_one_line_of_a_statement_under_its_own_number(tool):
+    credits = "[Abonos] Nº abono,Fecha,Cliente,Factura rectificada,Importe / R-1,2026-11-20,Alder,A-1,200"
+    shown = tool("statement Alder", write_books(f"[Invoices] {HEAD},Paid / {A},0 {credits}"))
+    assert [(line["invoice_number"], line["balance"]) for line in shown["entries"]] == [
+        ("A-1", "1000.00"),
+        ("R-1", "800.00"),
+    ]
+    assert shown["totals"][0]["credited"] == "200.00"
+
+
+def test_a_hold_on_another_sheet_is_not_lifted_by_a_blank(tool):
+    books = f"[Invoices] {HEAD},Paid,Status / {A},0, / {B},0, [Queries] {HEAD},Paid,Status / {A},0,Disputed"
+    assert [held["reason"] for held in tool("chase", write_books(books))["held"]] == ["disputed"]
+
+
+def test_a_counter_of_rows_is_not_the_number_where_there_is_another(tool):
+    books = "No.,V.No.,Client,Total / 1,S-71,Alder,5 / 2,S-74,Alder,6 / 3,S-75,Birch,7"
+    assert {row["invoice_number"] for row in tool("list_invoices", write_books(books))["invoices"]} == {
+        "S-71",
+        "S-74",
+        "S-75",
+    }
+
+
+def test_rounded_ids_that_still_differ_join_a_list_of_customers(tool):
+    customers = "[customers.csv] Customer ID,Customer,Email / 3.35522E+18,Alder,a@a.example"
+    books = write_books(f"[invoices.csv] Invoice,Customer ID,Total,Paid / 1,3.35522E+18,5,0 {customers}")
+    assert [group["customer"] for group in tool("summarize group_by=customer", books)["groups"]] == ["Alder"]
+
+
+def test_a_vendors_pattern_does_not_vouch_for_a_column_that_cancels(invoice):
+    head = "Invoice ID,Invoice Number,Invoice Status,Customer Name,Customer ID,Total,Balance,Void Date"
+    ran = invoice("summarize", "--data", write_books(f"{head} / 7,A-1,Open,Alder,1,5,5,2026-11-01"))
+    assert ran.code == 3 and "'Void Date'" in ran.err
+
+
+def test_a_footer_with_all_that_a_reading_requires_is_still_a_total(tool, file):
+    file("No,Client,Total\n1,Alder,100\n2,Birch,200\n,,300\n")
+    entry = (
+        'name = "invoices.csv"\nrequires = ["Total"]\ncolumns = { number = "No", customer = "Client", total = "Total" }'
+    )
+    file(f'version = 2\ndata = ["invoices.csv"]\n[[tables]]\n{entry}\n', "invoice.toml")
+    assert tool("summarize")["totals"][0]["invoiced"] == "300.00"

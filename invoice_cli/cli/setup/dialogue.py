@@ -161,11 +161,23 @@ def ask_what_is_missing(sitting: Sitting) -> None:
     invoices = sitting.study.ledger.invoices
     if any(invoice.currency is None or invoice.currency in SHARED_CURRENCY_NAMES for invoice in invoices):
         ask_for("currency", "Which currency are the amounts in? Give a code such as EUR, or press Enter: ")
+    _ask_for_statements_currency(sitting)
     if any(
         lacks_due_date(invoice) and invoice.issue_date and invoice.status not in ("paid", "void", "draft")
         for invoice in invoices
     ):
         ask_for("terms", "Some invoices have no due date. Give the days to pay, or press Enter: ")
+
+
+def _ask_for_statements_currency(sitting: Sitting) -> None:
+    """Where the books have several, euros at the bank would otherwise pay an invoice in dollars one for one."""
+    if sitting.doubts or len(sitting.study.ledger.currencies) < 2 or all(one.currency for one in sitting.deposits()):
+        return
+    for view in [view for view in sitting.views if view.role == "bank" and not view.has("currency")]:
+        prompt = f"Which currency is {view.table.place} in? Give a code such as EUR, or press Enter: "
+        is_wanted = not view.reading.currency and sitting.is_first_asking(f"currency {view.table.header}")
+        while is_wanted and (reply := reply_to(prompt)):
+            is_wanted = not _change(f"currency={reply}", sitting, view)
 
 
 def _ask_about_crowded_notes(sitting: Sitting) -> None:

@@ -50,15 +50,21 @@ def check_running_balance(view: View, skipped: set[int], inquiry: Inquiry) -> No
     rows = [row for row, cell in enumerate(view.column("running_balance").cells) if row not in skipped and cell]
     running, own = view.amounts("running_balance"), _signed(view, view.amount_field)
     own = [total - paid for total, paid in zip(own, view.amounts("paid"), strict=True)]
-    steps = {row: running[row] - running[before] for before, row in pairwise(rows)}
-    if wrong := [row for row, step in steps.items() if not is_close(abs(step), abs(own[row]))]:
-        row, header = wrong[0], view.header("running_balance")
+
+    def wrong_steps(order: list[int]) -> dict[int, Decimal]:
+        steps = {row: running[row] - running[before] for before, row in pairwise(order)}
+        return {row: step for row, step in steps.items() if not is_close(abs(step), abs(own[row]))}
+
+    if (wrong := wrong_steps(rows)) and len(rows) > 2 and not wrong_steps(rows[::-1]):  # the newest comes first
+        rows, wrong = rows[::-1], {}
+    if wrong:
+        row, header = min(wrong), view.header("running_balance")
         inquiry.ask(
             "wrong-running-balance",
             view,
             view.place(row),
             count=len(wrong),
-            moved=steps[row],
+            moved=wrong[row],
             own=own[row],
             header=header,
         )

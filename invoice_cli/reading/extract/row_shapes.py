@@ -1,7 +1,9 @@
 """Whether a row is a record. One that has an amount, but not the marks of a record, has to prove itself a total."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.cells.dates import is_date
@@ -9,8 +11,8 @@ from invoice_cli.reading.fields import PRICE_FIELDS, SETTLEMENT_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.looks import SMALLEST_DATE_SERIAL, amount_in, has_digit, is_amount
 from invoice_cli.reading.view import MADE_HEADERS, View
-from invoice_cli.reading.words import is_bare_total_label, is_total_label, meanings, status_word
-from invoice_cli.text import fold
+from invoice_cli.reading.words import is_bare_total_label, is_month, is_total_label, meanings, status_word
+from invoice_cli.text import fold, words
 
 TOTAL, NOTE, BLANK = "a total", "a heading or note", ""
 INCOMPLETE = "a heading or a total, by its reading"
@@ -76,8 +78,14 @@ class _RowReader:
             return TOTAL
         if self.required:
             is_complete = not any(is_blank(column.cells[row]) for column in self.required)
-            return None if is_complete else NOTE if len(filled) == 1 and not self.amounts.cells[row] else INCOMPLETE
+            if not is_complete:
+                return NOTE if len(filled) == 1 and not self.amounts.cells[row] else INCOMPLETE
+            return MAYBE_TOTAL if amount_in(self.amounts.cells[row]) and self._with_amount(row) == ODD else None
         return self._with_amount(row) if amount_in(self.amounts.cells[row]) else self._without_amount(row, filled)
+
+    @cached_property
+    def _number_counts(self) -> Counter[Cell]:
+        return Counter(self.numbers.cells)
 
     def _is_dated(self, row: int) -> bool:
         cells = [column.cells[row] for column in self.days]
@@ -112,7 +120,10 @@ class _RowReader:
         has_customer = bool(self.customers.cells[row])
         lacks_customer = not has_customer and not self.customers.is_empty
         if self._is_numbered(row):
-            return MAYBE_TOTAL if lacks_customer else None
+            number = self.numbers.cells[row]
+            names_a_month = any(map(is_month, words(str(number))))  # as Oct-26 does
+            is_its_own = self._is_dated(row) and self._number_counts[number] == 1 and not names_a_month
+            return MAYBE_TOTAL if lacks_customer and not is_its_own else None
         if has_customer and status_word(self.view.cell("status", row)) in ("draft", "void"):
             return None  # it was never given a number or a date
         if self._is_dated(row):

@@ -21,7 +21,7 @@ from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import ANY, Meanings
 from invoice_cli.reading.view import View
 from invoice_cli.reading.words import key, kind_word, meanings, status_word
-from invoice_cli.reading.words.statuses import before_day, status_meanings
+from invoice_cli.reading.words.statuses import status_meanings, undated
 
 _MOST_WORD_DOUBTS = 12
 # The meanings that are offered for a word.
@@ -71,13 +71,13 @@ def _read_column(view: View, field: str, column: Column, inquiry: Inquiry) -> No
     cells = [cell for cell in column.values if not is_blank(cell) or said(cell)]
     found = {cell: _meaning(view, field, column, cell, said(cell)) for cell in cells}
     dated = [cell for cell in cells if found[cell] is None and field in STATUS_FIELDS]
-    found |= {cell: said(before_day(cell)) for cell in dated if before_day(cell) != str(cell)}
+    found |= {cell: said(undated(cell)) for cell in dated if undated(cell) != str(cell)}
     unknown = [cell for cell in cells if found[cell] is None]
     found |= dict.fromkeys(unknown, of_any_other)
     view.words[column.header] = {cell: meant for cell, meant in found.items() if meant}
     # A payment in a store may have a status of the user's own, which never stops it from opening.
     if of_any_other is None and not (view.is_store and view.is_of_payments):
-        firsts = {before_day(cell) if field in STATUS_FIELDS else cell: cell for cell in reversed(unknown)}
+        firsts = {undated(cell) if field in STATUS_FIELDS else cell: cell for cell in reversed(unknown)}
         _ask_about_words(view, field, column, list(firsts.values())[::-1], inquiry)
 
 
@@ -187,7 +187,7 @@ def _ask_about_words(view: View, field: str, column: Column, unknown: list[Cell]
             view,
             view.place(column.cells.index(cell), column.header),
             count=column.cells.count(cell),
-            word=before_day(cell) if field in STATUS_FIELDS else " ".join(str(cell).split()),
+            word=undated(cell) if field in STATUS_FIELDS else " ".join(str(cell).split()),
             why="is not a known kind of document" if field == "type" else why,
             to_confirm=may_be_work and not kind_word(cell),
         )

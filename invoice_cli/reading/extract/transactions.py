@@ -43,8 +43,17 @@ def split_off_payments(view: View, inquiry: Inquiry) -> View | None:
     for column in payments.columns(*_NOT_OF_A_PAYMENT):
         if others := [row for row, amount in enumerate(payments.amounts_under(column)) if amount]:
             inquiry.ask("mixed-row", view, payments.place(others[0]), count=len(others), header=column.header)
+    _ask_about_amounts_told_twice(payments, inquiry)
     payments.reading = replace(view.reading, role="payments", all_rows=(), **_as_payments(payments))
     return payments
+
+
+def _ask_about_amounts_told_twice(payments: View, inquiry: Inquiry) -> None:
+    """A credit beside a payment is a discount taken, unless it is that payment again."""
+    for column in payments.columns("credited"):
+        pairs = enumerate(zip(payments.amounts_under(column), payments.amounts(payments.amount_field), strict=True))
+        if rows := [row for row, (credit, amount) in pairs if credit and abs(credit) == abs(amount)]:
+            inquiry.ask("credit-is-payment", payments, payments.place(rows[0]), count=len(rows), header=column.header)
 
 
 def _paid_cells(view: View) -> list[Cell]:
@@ -63,10 +72,11 @@ def _move_to_totals(view: View, rows: set[int]) -> None:
 
 def _as_payments(view: View) -> dict[str, Any]:
     """Where payments have a column of their own, one that stands among the totals went the other way."""
-    header, has_own_column = view.header(view.amount_field), any(view.amounts("paid"))
-    rows = zip(_paid_cells(view), view.column(view.amount_field).cells, view.amounts(view.amount_field), strict=True)
+    header, amounts = view.header(view.amount_field), view.amounts(view.amount_field)
+    has_own_column = any(paid and not amount for paid, amount in zip(view.amounts("paid"), amounts, strict=True))
+    rows = zip(_paid_cells(view), view.column(view.amount_field).cells, amounts, strict=True)
     cells = [paid if amount_in(paid) else Number(-amount) if has_own_column else total for paid, total, amount in rows]
-    written = view.amounts("paid" if has_own_column else view.amount_field)
+    written = view.amounts("paid") if has_own_column else amounts
     view.add_column(header, cells)
     columns = {
         field: tuple(view.headers(field)) for field in ("customer", "customer_id", "currency", "type", "credited")

@@ -22,7 +22,7 @@ from invoice_cli.reading.looks import (
 from invoice_cli.reading.propose.columns import best_claims
 from invoice_cli.reading.propose.draft import Draft
 from invoice_cli.reading.propose.headers import notions, read_header
-from invoice_cli.reading.propose.kinds import is_currency, is_yes_or_no
+from invoice_cli.reading.propose.kinds import counts_rows, is_currency, is_yes_or_no
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.words import key, meanings, phrases, status_word
 
@@ -52,6 +52,9 @@ def _add_implied_fields(draft: Draft) -> None:
     for column in draft.free_columns():
         if unnamed := _field_unnamed(draft, column):
             draft.offer(unnamed, column.header)
+    if draft.notions("number") == {"number"} and counts_rows(draft.column("number")):  # a No. beside a V.No.
+        rivals = [c.header for c in draft.free_columns() if notions(c.header) == {"number"} and not c.has_blanks]
+        draft.assign("number", *draft.headers("number"), *rivals)
     _gather_address(draft)
     _set_aside_sellers(draft)
     if draft.has("customer"):

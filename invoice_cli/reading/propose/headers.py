@@ -10,6 +10,7 @@ from invoice_cli.reading.formats.table import written_header
 from invoice_cli.reading.words import LONGEST_TEXT, meanings, phrases, without_currency
 from invoice_cli.text import words
 
+UNDOING = {"write_off", "refund", "void", "bounced", "draft"}  # notions
 _RATE = re.compile(r"\d+(?:[.,]\d+)? ?%")
 
 

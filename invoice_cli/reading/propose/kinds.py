@@ -35,3 +35,10 @@ def is_yes_or_no(cell: Cell) -> bool:
 
 def is_currency(cell: Cell) -> bool:
     return is_read_by(read_currency, cell)
+
+
+def counts_rows(column: Column) -> bool:
+    """From 0 or 1, as a spreadsheet's or a data frame's own counter does."""
+    cells = column.cells
+    first = 0 if cells and str(cells[0]) == "0" else 1
+    return len(cells) > 2 and all(str(cell) == str(number) for number, cell in enumerate(cells, first))

@@ -6,17 +6,16 @@ from invoice_cli.reading.looks import is_inert
 from invoice_cli.reading.propose.chasing import may_be_notes
 from invoice_cli.reading.propose.codes import SIDES
 from invoice_cli.reading.propose.draft import Draft
-from invoice_cli.reading.propose.headers import notions, read_header
-from invoice_cli.reading.propose.kinds import MOST_CODES, is_currency, kind_of
+from invoice_cli.reading.propose.headers import UNDOING, notions, read_header
+from invoice_cli.reading.propose.kinds import MOST_CODES, counts_rows, is_currency, kind_of
 from invoice_cli.reading.propose.missing_fields import ask_for_missing_fields
 from invoice_cli.reading.questions import Inquiry, Names
 from invoice_cli.reading.words import key, meanings, phrases, status_word
 
-# Notions in a header. With one of the first two sets it bears on what is owed, unless it also has one of the third.
+# Notions in a header. With one of these or of UNDOING it bears on what is owed, unless it also has a describing one.
 _OF_PAYMENT = {"paid", "payment", "received", "balance", "deposit", "credit", "credit_note", "deduction", "withholding"}
-_UNDOING = {"write_off", "refund", "void", "bounced", "draft"}
 _DESCRIBING = set("measure cost days id number ref terms type quantity phone address reminder level order".split())
-# With one of these, and none of the first two sets, it says that its column is of something else.
+# With one of these, and none that bears on what is owed, it says that its column is of something else.
 _OF_SOMETHING_ELSE = _DESCRIBING.union(
     "topic period unit price tax base line billed supplier currency rate price_part active".split(),
     "sent created name contact customer email description notes bank promised".split(),
@@ -36,7 +35,7 @@ _MOST_SINGLE_DOUBTS = 8
 def bears_on_balance(header: str) -> bool:
     named = notions(header)
     is_described = named & _DESCRIBING and not ("amount" in named and not named & {"measure", "cost"})
-    return bool(named & (_OF_PAYMENT | _UNDOING)) and not is_described
+    return bool(named & (_OF_PAYMENT | UNDOING)) and not is_described
 
 
 def needs_own_question(column: Column) -> bool:
@@ -119,7 +118,7 @@ def _may_matter(draft: Draft, column: Column, kind: str) -> bool:
     if draft.role == "customers":  # an opening balance is owed, but a plain Balance only sums the invoices
         return kind == "numbers" and bears and read_header(column.header).field not in ("balance", "paid")
     if draft.reading.layout:
-        return bears and bool(named & {*_UNDOING, "deduction"})
+        return bears and bool(named & {*UNDOING, "deduction"})
     if kind == "lists":
         return "instalment" in named or (bears and not draft.has("balance"))
     if kind == "codes":
@@ -131,14 +130,18 @@ def _may_matter(draft: Draft, column: Column, kind: str) -> bool:
         is_of_tests = "test" in phrases("signs", column.header) and not named & {"topic", "id"}
         is_told_already = is_tracked and named <= {"paid", "payment", "received", "deposit"}
         return is_of_tests or not named or (bears and not is_told_already)
-    return bears and bool(named & _UNDOING or (draft.role == "invoices" and not is_tracked))
+    # A date that only some invoices have is of something that happened to them.
+    is_sparse = named == {"date"} and column.has_blanks and not draft.has("status", "payment_status")
+    return (bears and bool(named & UNDOING)) or (draft.role == "invoices" and not is_tracked and (bears or is_sparse))
 
 
 def _may_be_units(draft: Draft, column: Column) -> bool:
-    """Cents on only some rows, or a second currency, which the amounts paid may be in."""
+    """Cents on only some rows, currencies under an unknown header, or a second one that payments may be in."""
     named = notions(column.header)
     if len(column.values) > 1 and any("cents" in phrases("signs", str(cell)) for cell in column.values):
         return True
+    if not draft.has("currency") and not named and len(column.values) > 1:
+        return all(str(cell).isupper() and is_currency(cell) for cell in column.values)
     is_another = "currency" in named and not named & {"base", "rate"} and column.cells != draft.column("currency").cells
     return is_another and all(map(is_currency, column.values)) and draft.has("paid", "balance")
 
@@ -146,7 +149,7 @@ def _may_be_units(draft: Draft, column: Column) -> bool:
 def _may_be_sides_or_tests(column: Column) -> bool:
     """Dr and Cr, or live and test, are not explained by a header such as Posting Code or Mode."""
     codes = {str(cell).lower() for cell in column.values}
-    are_sides = codes == {"in", "out"} or (codes <= SIDES.keys() and len(set(map(SIDES.get, codes))) > 1)
+    are_sides = codes in ({"in", "out"}, {"cr"}) or (codes <= SIDES.keys() and len(set(map(SIDES.get, codes))) > 1)
     is_of_a_grade = bool(notions(column.header) & {"measure", "topic", "terms"})
     return (are_sides and not is_of_a_grade) or any(meanings("signs").get(key(code)) == "test" for code in codes)
 
@@ -173,6 +176,8 @@ def _is_explained(draft: Draft, column: Column, kind: str) -> bool:
     if notions(column.header) & _OF_SOMETHING_ELSE or read_header(column.header).field:
         return True
     if kind == "lists" and draft.has("balance"):
+        return True
+    if counts_rows(column):
         return True
     is_constant = kind == "codes" and len(draft.table) > 1 and len(column.values) == 1 and not column.has_blanks
     return is_constant or _is_harmless(column) or column.header in draft.headers("remarks")

@@ -75,7 +75,8 @@ def _keep_only(draft: Draft, fields: set[str], to_be_judged: set[str]) -> None:
 def _fit_credits(draft: Draft, invoice_lists: Sequence[View]) -> None:
     """Its "invoice number" may be the credit note's own, or that of the invoice which it comes off."""
     for header in draft.table.header:
-        if notions(header) - {"number", "id", "ref"} == {"credit_note"} and draft.has("total"):
+        is_its_number = notions(header) - {"number", "id", "ref"} == {"credit_note"}
+        if (is_its_number or notions(header) == {"deduction", "number"}) and draft.has("total"):  # as Nº abono
             draft.move(header, "credit_number")
     draft.rename("credited", "total")
     if not is_laid_out_like(draft, invoice_lists):

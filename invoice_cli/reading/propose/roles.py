@@ -251,7 +251,8 @@ class _Candidate(Struct):
             return True
         if self.says("customer", "customer"):
             return False
-        if self.named == "bank" or (self.has("balance") and is_running_balance(draft)):
+        orders = (is_running_balance(draft, is_newest_first=is_reversed) for is_reversed in (False, True))
+        if self.named == "bank" or (self.has("balance") and any(orders)):
             return True
         has_money_going_out = self.has("issue_date") and min(draft.amounts("total")) < 0
         return has_money_going_out and number != {"number"} and not self.has("status", "balance", "paid_date")

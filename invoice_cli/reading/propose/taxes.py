@@ -19,6 +19,8 @@ def propose_taxes(draft: Draft, inquiry: Inquiry) -> None:
             if field == "tax":
                 draft.offer("tax_percent", draft.header("tax"))
             draft.set_aside(field)
+    if any(draft.amounts("tax")):
+        _find_amount_with_tax(draft)
     if draft.notions("total") and not draft.has("base") and _may_be_before_tax(draft):
         inquiry.ask("before-or-after-tax", draft, header=draft.header("total"))
     if draft.amount_field == "base" and draft.notions("base") and not draft.has("tax", "tax_percent"):
@@ -66,6 +68,21 @@ def _may_be_before_tax(draft: Draft) -> bool:
     fits_on_top = all(_is_round_rate(tax, amount) for amount, tax, *_ in rows)
     fits_inside = all(_is_round_rate(tax, amount - tax) for amount, tax, *_ in rows)
     return fits_on_top and not fits_inside if "total" in named else fits_on_top or not fits_inside
+
+
+def _find_amount_with_tax(draft: Draft) -> None:
+    """A column that is the amount plus tax on every row is the total, under any header. Amount Due may be that too."""
+    field = draft.amount_field
+    if field not in ("total", "base") or not draft.notions(field) or (draft.has("total") and draft.has("base")):
+        return
+    taxed = [amount + tax for amount, tax in _sizes(draft, field, "tax")]
+    is_due = draft.notions("balance") & {"due", "balance"} == {"due"}
+    for column in draft.free_columns() + (draft.columns("balance") if is_due else []):
+        is_numeric = is_amount(next(filter(None, column.cells), ""))
+        if is_numeric and all(map(is_close, map(abs, draft.amounts_under(column)), taxed)):
+            draft.move(draft.header(field), "base")
+            draft.move(column.header, "total")
+            return
 
 
 def _is_round_rate(tax: Decimal, base: Decimal) -> bool:

@@ -50,7 +50,8 @@ def _ask_about_headed_currencies(draft: Draft, inquiry: Inquiry) -> None:
             present = map(read_currency, filter(is_currency, draft.column("currency").values)) if headed else ()
             if others := [own for own in (*present, draft.reading.currency) if not currencies_agree(headed, own)]:
                 if field in TAX_FIELDS and draft.amount_field != "base":
-                    draft.set_aside(field)
+                    draft.move(header, None)
+                    draft.explained.add(header)
                 else:
                     inquiry.ask("headed-currency", draft, header=header, headed=headed, other=others[0])
 

@@ -9,6 +9,7 @@ from typing import Any
 from invoice_cli.reading.choices import fits
 from invoice_cli.reading.fields import AMOUNT_FIELDS
 from invoice_cli.reading.formats.table import Table
+from invoice_cli.reading.propose.headers import UNDOING, notions
 from invoice_cli.reading.reading import Reading, from_entry
 from invoice_cli.reading.words import key
 
@@ -52,4 +53,6 @@ def known_to_vendor(layout: Layout, table: Table) -> set[str]:
     patterns = [name.strip() for name in layout.get("unused", "").split("|")]
     patterns += [name.partition(".")[0] for names in layout.get("columns", {}).values() for name in names.split("|")]
     outer = {header: header.partition(".")[0] if table.is_json else header for header in table.header}
-    return {header for header, name in outer.items() if any(fits(name, pattern) for pattern in patterns)}
+    fitting = {header: name for header, name in outer.items() if any(fits(name, pattern) for pattern in patterns)}
+    # A pattern such as `*Date` does not vouch for a Void Date.
+    return {header for header, name in fitting.items() if name in patterns or not notions(name) & UNDOING}

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from invoice_cli.ledger.identity import is_restarted, number_parts
 from invoice_cli.ledger.position import NOT_ISSUED
-from invoice_cli.ledger.records import Entry, Invoice
+from invoice_cli.ledger.records import HELD_BACK, Entry, Invoice
 from invoice_cli.notation import month_named
 from invoice_cli.reading.choices import fits
 from invoice_cli.reading.doubts import examples
@@ -191,9 +191,10 @@ def _absorb(winner: _Copy, loser: _Copy) -> _Copy:
     names = _ALWAYS_TRUE_OF_BOTH
     if kept.total_cents == dropped.total_cents:
         names += _TRUE_OF_EQUAL_TOTALS
-    is_reexported = winner.listing.view.table.header == loser.listing.view.table.header
-    if is_reexported and winner.listing.recency[0] > loser.listing.recency[0]:
+    if winner.listing.is_later_export_of(loser.listing):
         names = tuple(name for name in names if name not in _MAY_BE_LIFTED)
+    elif dropped.chasing in HELD_BACK and kept.chasing not in HELD_BACK:
+        kept.chasing = dropped.chasing
     for name in names:
         if getattr(kept, name) is None:
             setattr(kept, name, getattr(dropped, name))

@@ -61,11 +61,16 @@ class Index:
         return dict(found)
 
     def is_another_customer(self, name: str | None, invoice: Invoice) -> bool:
-        """A name that the books do not know may be the same customer, as a bank writes it."""
+        """A name that no invoice has may be the same customer, as a bank writes it."""
         if not name or not invoice.customer:
             return False
         bare = split_name(name)[0]
-        return bare != split_name(invoice.customer)[0] and bare in self._currencies_by_customer
+        return bare != split_name(invoice.customer)[0] and bare in self._billed
+
+    @cached_property
+    def _billed(self) -> set[str]:
+        names = {invoice.customer for invoice in self._invoices if invoice.type is None}
+        return {split_name(name)[0] for name in names if name}
 
     def implied_currencies(self, rows: Rows) -> Currencies:
         """For each row: its invoice's, else its customer's only one, else the books' only one."""

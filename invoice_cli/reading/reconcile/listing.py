@@ -64,6 +64,11 @@ class Listing(Struct, eq=False, dict=True):
         """By the last day that it records or is named for, since copying a file changes its date."""
         return max(self.last_day, self.day_in_name or date.min), Path(self.view.table.file).stat().st_mtime
 
+    def is_later_export_of(self, other: "Listing") -> bool:
+        """The names of the two differ only in their dates, and this one's days are later."""
+        is_same_list = self.pattern == other.pattern and self.view.table.header == other.view.table.header
+        return is_same_list and self.recency[0] > other.recency[0]
+
     def is_merged(self, row: int) -> bool:
         return self.rows.origins[row] in self.rows.merged
 

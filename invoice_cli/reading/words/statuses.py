@@ -46,9 +46,9 @@ def _without_days(clause: str) -> str:
     return _NUMERIC_DAY.sub("", clause)
 
 
-def before_day(cell: Cell) -> str:
-    """The word of "Lunas 15-Jan-26 (by transfer)", which is then asked about once for all its days."""
-    return re.split(r" \d\d?[-/.](?:\d\d?|[^\W\d]{3})[-/.]\d\d", " ".join(str(cell).split()), maxsplit=1)[0]
+def undated(cell: Cell) -> str:
+    """The words of "Lunas 15-Jan-26 (by transfer)", which are then asked about once for all their days."""
+    return re.sub(r" \d\d?[-/.](?:\d\d?|[^\W\d]{3})[-/.](?:\d\d){1,2}\b", "", " ".join(str(cell).split()))
 
 
 def heading_meaning(text: str, *, has_statuses: bool) -> str | None:
