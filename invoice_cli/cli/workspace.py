@@ -18,7 +18,7 @@ from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.history import History
 from invoice_cli.ledger.records import Ledger
 from invoice_cli.reading import load
-from invoice_cli.reading.source import file_stamp, statement_files
+from invoice_cli.reading.source import file_stamp
 from invoice_cli.render import terminal
 from invoice_cli.tools.books import OpenBooks
 
@@ -105,7 +105,7 @@ class Workspace:
             return Review(entries, ledger, self.log, self.today(), anew, recall)
 
     def _statement_files(self) -> list[Path]:
-        return self._named_statements or statement_files(self.source.bank)
+        return self._named_statements or self.source.statements()
 
     def _for_model_and_user(self) -> tuple[OpenBooks, OpenBooks]:
         written, today = self._as_written(), self.today()

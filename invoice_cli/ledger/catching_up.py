@@ -63,11 +63,6 @@ def received(invoice: Invoice) -> int:
     return sum(entry.amount_cents for entry in invoice.payments if entry.amount_cents > 0)
 
 
-def is_paid_twice(paid_before: int | None, total: int) -> bool:
-    """Whether a deposit was kept as new money for an invoice that the books already showed as paid in full."""
-    return (paid_before or 0) >= total > 0
-
-
 def count_once(invoice: Invoice, deposits: Sequence[Banked]) -> Counted | None:
     """None where the deposits can change nothing that is known of the invoice."""
     own = invoice.all_payments()
@@ -77,9 +72,7 @@ def count_once(invoice: Invoice, deposits: Sequence[Banked]) -> Counted | None:
     held, assumed, lacking = _sort_out(invoice, deposits)
     added = [Entry(deposit.amount, deposit.date) for deposit in lacking]
     if invoice.status == "paid" or (to_pay <= 0 and own):
-        lacking = [deposit for deposit in lacking if is_paid_twice(deposit.paid_before, invoice.total_cents)]
-        held, assumed = [deposit for deposit in deposits if deposit not in lacking], []
-        added = [Entry(deposit.amount, deposit.date) for deposit in lacking]
+        held, assumed, lacking, added = list(deposits), [], [], []
     elif any(deposit.paid_before != received(invoice) for deposit in lacking):
         added = _up_to(to_pay, lacking)  # the books have moved, and may hold a part of one
     if invoice.paid_cents is None and invoice.status == "partial" and sum(one.amount for one in lacking) < to_pay:

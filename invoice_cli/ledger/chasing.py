@@ -147,13 +147,14 @@ def accounts_of(standing: Iterable[Position], history: History, today: date) -> 
     """As yet without their steps."""
     debts: dict[str | None, dict[str | None, Debt]] = defaultdict(dict)
     unsettled = [position for position in standing if position.balance != 0]
-    with_interest = _paid_with_interest(unsettled, history)
+    interest = _interest_claimed(unsettled, history)
     for position in unsettled:
-        if position.invoice.invoice_number not in with_interest:
-            own, currency = debts[position.invoice.customer], position.invoice.currency
-            if currency not in own:
-                own[currency] = Debt(currency)
-            _file_under(own[currency], position, history, today)
+        own, currency = debts[position.invoice.customer], position.invoice.currency
+        if currency not in own:
+            own[currency] = Debt(currency)
+        _file_under(own[currency], position, history, today)
+        if interest:
+            own[currency].overpaid -= min(position.overpaid or 0, interest.get(position.invoice.invoice_number, 0))
     accounts = [Account(customer, list(own.values())) for customer, own in debts.items()]
     for account in accounts:
         for debt in account.debts:
@@ -162,11 +163,11 @@ def accounts_of(standing: Iterable[Position], history: History, today: date) -> 
     return accounts
 
 
-def _paid_with_interest(unsettled: list[Position], history: History) -> set[str]:
-    """What was paid beyond an invoice on which a letter claimed interest is not offered back."""
+def _interest_claimed(unsettled: list[Position], history: History) -> dict[str, int]:
+    """By the number of each overpaid invoice. That much of its excess was asked for, and is not offered back."""
     overpaid = [position.invoice for position in unsettled if (position.balance or 0) < 0]
     letters = history.letters_about(overpaid) if overpaid else {}
-    return {number for number, sent in letters.items() if any(letter.claims_interest for letter in sent)}
+    return {number: max(letter.interest for letter in sent) for number, sent in letters.items()}
 
 
 def _oldest_first(overdue: Iterable[Position]) -> list[Position]:

@@ -20,7 +20,7 @@ class Sent(NamedTuple):
     pay_by: dt.date
     in_books: int  # the reminders that they then showed for the invoice
     was_oldest: bool  # and so set the tone
-    claims_interest: bool
+    interest: int  # that it claimed on all its invoices, with fees
 
 
 class Draft(NamedTuple):

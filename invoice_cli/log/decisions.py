@@ -9,7 +9,7 @@ from heapq import nsmallest
 
 from msgspec.structs import replace
 
-from invoice_cli.errors import UsageError
+from invoice_cli.errors import UsageError, listed
 from invoice_cli.ledger.catching_up import filled, received
 from invoice_cli.ledger.position import NOT_INVOICED, positions
 from invoice_cli.ledger.records import Invoice
@@ -62,9 +62,7 @@ class Decisions:
         """It fills each balance in turn, and the last takes any excess. In another currency it pays them in full."""
         deposit, balances = match.deposit, [(invoice, self._balance(invoice)) for invoice in invoices]
         if not any(balance for _, balance in balances):
-            is_paid_twice = all(one.paid_cents and not self._unclaimed(one) for one in invoices)
-            if is_paid_twice and currencies_agree(invoices[-1].currency, deposit.currency):
-                return self._payment(match, [(invoices[-1], deposit.amount)], [])
+            self._require_room(match, invoices)
             return self.as_booked(match, invoices)
         if not all(currencies_agree(invoice.currency, deposit.currency) for invoice in invoices):
             return self._payment(match, [share for share in balances if share[1]], [])
@@ -119,6 +117,14 @@ class Decisions:
         for share, invoice in invoices_in(entry, self._books):
             self._touched.add(invoice.customer)
             self._paid_since[invoice.invoice_number] += 0 if share.paid_before is None else share.amount
+
+    def _require_room(self, match: Match, invoices: Sequence[Invoice]) -> None:
+        """Only the books can say whether a second payment is given back or put to other invoices."""
+        is_repeat = match.id in self.review.matches.repeats
+        if not is_repeat and all(one.paid_cents and not self._unclaimed(one) for one in invoices):
+            named = listed([one.invoice_number for one in invoices])
+            cause = f"Another deposit has paid {named}. Enter this one in your books, or name what else it pays."
+            raise UsageError(cause, f"If it was refunded, use --reject {match.id}.")
 
     def _unclaimed(self, invoice: Invoice) -> int:
         """What is paid on it that no kept deposit explains."""

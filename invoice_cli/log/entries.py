@@ -7,7 +7,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from invoice_cli.ledger.catching_up import is_paid_twice
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.history import Draft, Tone
 from invoice_cli.ledger.records import Invoice, Ledger
@@ -71,7 +70,7 @@ class LogEntry(Struct, omit_defaults=True, gc=False):
     troubles: tuple[str, ...] = ()  # that the user has checked
     rivals: tuple[Subject, ...] = ()  # of a payment: the customer's other invoices with room for it
     wishes: str = ""  # of a draft: the options that the user gave for it, as JSON
-    claims_interest: bool = False  # of a letter
+    interest: int = 0  # that a letter claimed, with fees, in minor units. Of several currencies, the most
     is_boilerplate: bool = False  # of a note: its subject's note in the books means nothing, on any invoice
     id: int = 0  # once it is recorded
 
@@ -80,8 +79,8 @@ class LogEntry(Struct, omit_defaults=True, gc=False):
         """The last day on which it matters even with its invoices paid."""
         if self.is_boilerplate or self.kind == "reversed" or (self.kind == "hold" and self.is_on_customer):
             return self.until or dt.date.max
-        if self.kind == "payment" and any(is_paid_twice(one.paid_before, one.total) for one in self.subjects):
-            return dt.date.max
+        if self.kind == "payment" and any(one.amount < one.total for one in self.subjects):
+            return dt.date.max  # it dates a part of what the books may give as one sum
         return self.until if self.kind == "sent" or self.is_on_customer else None
 
     def as_draft(self) -> Draft:

@@ -81,10 +81,12 @@ class KeptPayments:
                 yield conflict(reversal, subject, "still_in_books", self._books)
 
     def _was_paid_again(self, reversal: LogEntry, bounced: Subject) -> bool:
-        """A later deposit found the books corrected, or is itself what they show."""
+        """A later deposit found the books corrected, or later ones are all that they show of it."""
         later = [entry for entry in self._log.about("payment", [bounced.handle]) if entry.id > reversal.id]
-        shares = (share for entry in later for share in entry.subjects if share.number == bounced.number)
-        return any((share.paid_before or 0) < (bounced.paid_before or 0) for share in shares)
+        shares = [share for entry in later for share in entry.subjects if share.number == bounced.number]
+        shown_then = [share.paid_before for share in shares if share.paid_before is not None]
+        booked = sum(share.amount for share in shares if share.paid_before is None)
+        return any(shown < (bounced.paid_before or 0) for shown in shown_then) or booked >= bounced.amount
 
     def as_reversed(self, payment: LogEntry, today: date) -> LogEntry:
         """With what the books now show for each invoice on which they hold it, to tell when they are corrected."""

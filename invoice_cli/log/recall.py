@@ -28,7 +28,7 @@ class Recall:
         self._entries = log.bearing_on(handles, today)
         if payments is None:
             payments = log.about("payment", handles | handles_of(undated, ledger))
-            payments += [entry for entry in self._entries if entry.kind == "payment"]  # for an invoice paid twice
+            payments += [entry for entry in self._entries if entry.kind == "payment"]  # part payments
         self.kept = KeptPayments(payments, ledger, log)
         self._changed = dict(self.kept.changed)
         self._held_until: dict[str, date] = {}
@@ -122,9 +122,7 @@ class Recall:
 
 
 def _sent(entry: LogEntry, in_books: int, was_oldest: bool) -> Sent:
-    return Sent(
-        entry.date, entry.tone or "friendly", entry.until or entry.date, in_books, was_oldest, entry.claims_interest
-    )
+    return Sent(entry.date, entry.tone or "friendly", entry.until or entry.date, in_books, was_oldest, entry.interest)
 
 
 def _unpaid_and_undated(invoices: list[Invoice], today: date) -> tuple[list[Invoice], list[Invoice]]:

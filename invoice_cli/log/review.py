@@ -1,5 +1,6 @@
 """Statements beside the log: which deposits are decided, and what the rest hold back."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
 
@@ -8,7 +9,6 @@ from invoice_cli.ledger.deposits import BankEntry, entry_order, identified
 from invoice_cli.ledger.history import AtBank, History
 from invoice_cli.ledger.position import positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
-from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import DECISIONS, LogEntry, customer_in, fits, invoices_in
 from invoice_cli.log.payments import conflict
@@ -19,6 +19,7 @@ from invoice_cli.matching.results import Allocation, Match, Matches
 from invoice_cli.notation import currencies_agree
 
 _RECENT = 100  # entries, among which to look for an invoice that has left the books
+_MOST_PAID_FOR = 3  # words that have paid for more customers are the bank's own
 Share = tuple[Invoice, int]
 
 
@@ -106,12 +107,14 @@ def _recall_payers(matches: list[Match], kept: list[LogEntry], books: Ledger) ->
     strangers = [match for match in matches if match.verdict == "unmatched" and not match.customers]
     if not strangers:
         return
-    by_name = grouped(kept, lambda entry: name_in(entry.bank_entry()))
+    paid_for: dict[frozenset[str], set[str]] = defaultdict(set)
+    for entry in kept:
+        if (name := name_in(entry.bank_entry())) and (customer := customer_in(entry, books)):
+            paid_for[name].add(customer)
     for match in strangers:
-        earlier = by_name[name] if (name := name_in(match.deposit)) else []
-        match.customers = tuple(sorted(set(filter(None, (customer_in(entry, books) for entry in earlier)))))
-        if match.customers:
-            match.reason = f"This payer has paid for {listed(list(match.customers))} before."
+        if 0 < len(customers := paid_for[name_in(match.deposit)]) <= _MOST_PAID_FOR:
+            match.customers = tuple(sorted(customers))
+            match.reason = f"This payer has paid for {listed(sorted(customers))} before."
 
 
 def excess_of(match: Match) -> int:

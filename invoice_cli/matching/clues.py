@@ -103,7 +103,7 @@ class ClueFinder:
         if payer.customers and entry.party and not quoted:
             clues.others = tuple(sorted(self._payers.written_out_in(entry.reference).difference(payer.customers)))
             clues.caution = f"Its reference names {clues.others[0]}." if clues.others else ""
-        elif namesakes and not payer.is_processor:
+        elif namesakes and not (entry.party or payer.is_processor):
             clues.others = self._payers.opening_with_a_word_of(text, namesakes)
         return clues
 

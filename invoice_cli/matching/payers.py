@@ -80,8 +80,8 @@ class Payers:
         return sorted(found)
 
     def opening_with_a_word_of(self, text: str, customers: list[str]) -> tuple[str, ...]:
-        """Those of them whose name starts with one of its words, as in BRENNAN KITCHEN JOB for Brennan Builders."""
-        own = set(_parse(text[:_LONGEST]).words)
+        """Those of them whose name starts as a phrase in it does, as with BRENNAN KITCHEN JOB for Brennan Builders."""
+        own = {phrase[0] for phrase in _phrases(_parse(text[:_LONGEST]))}
         return tuple(customer for customer in customers if own.intersection(_parse(customer).words[:1]))
 
     def _in_text(self, text: str) -> Payer:
@@ -161,10 +161,11 @@ class Payers:
         return [] if len(longer) == _CROWD else [found for other in longer for found in self._by_letters[other]]
 
 
-def name_in(deposit: BankEntry) -> tuple[str, ...]:
-    """The first words that could be its payer's name. A card processor pays for anyone, and has none."""
+def name_in(deposit: BankEntry) -> frozenset[str]:
+    """The words that could be its payer's name. A card processor pays for anyone, and has none."""
     text = _parse((deposit.party or deposit.reference)[:_LONGEST])
-    return tuple(next(_phrases(text), ())) if _PROCESSORS.isdisjoint(text.words) else ()
+    name = (word for phrase in _phrases(text) for word in phrase if len(word) > 1)
+    return frozenset(name if _PROCESSORS.isdisjoint(text.words) else ())
 
 
 def _parse(text: str) -> _Name:

@@ -12,7 +12,7 @@ from invoice_cli.reading.formats.table import Cell, Sheet, Table, column_number
 from invoice_cli.reading.looks import is_amount
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import Reading
-from invoice_cli.reading.view import View, table_name, without_copy_mark
+from invoice_cli.reading.view import View, table_name
 from invoice_cli.reading.words import key
 
 _HEADER_SEARCH_ROWS = 1000
@@ -21,10 +21,9 @@ _HEADER_SEARCH_ROWS = 1000
 def reading_for(table: Table, readings: Iterable[Reading]) -> Reading | None:
     """The first that fits. A file's name alone fits each of its sheets. A second table needs a name with /2."""
     names = [table_name(table), PurePath(table.file).name]
-    copies = list(map(without_copy_mark, names))
     for reading in readings:
         is_for_this_block = table.block == 1 or reading.name.endswith(f"/{table.block}")
-        if is_for_this_block and any(fits(name, reading.name) for name in (names + copies * (reading.role == "bank"))):
+        if is_for_this_block and any(fits(name, reading.name) for name in names):
             return reading
     return None
 

@@ -21,6 +21,7 @@ SAMPLE = (_PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "data
 # A .numbers file cannot be read, but may hold books, so it has to be asked about.
 _TABLE_SUFFIXES = set(".csv .tsv .txt .json .jsonl .ndjson .xlsx .xlsm .ods .xls .xlsb .numbers".split())
 _STATEMENT_SUFFIXES = set(".xml .ofx .qfx .qif .sta .mt940 .940 .swi .n43 .q43 .aeb .cod .zip".split())
+_COPY_MARKS = (" ([0-9]*)", "([0-9]*)")
 _SLOW_BYTES = 500_000  # well under what any format loads in a second
 
 
@@ -70,6 +71,17 @@ class Source(Struct, frozen=True):
                 found.setdefault(file.resolve(), file)
         return list(found.values())
 
+    def statements(self) -> list[Path]:
+        """With a browser's later downloads of each, such as `statement (1).csv`, unless those are the books."""
+        from glob import escape
+
+        named = (path for path in self.bank if path.suffix)
+        stems = [(Path(escape(str(path))) if path.exists() else path) for path in named]
+        copies = statement_files(path.with_stem(path.stem + mark) for path in stems for mark in _COPY_MARKS)
+        books = {file.resolve() for file in self.files()} if copies else set()
+        later = [copy for copy in copies if copy.resolve() not in books]
+        return list(dict.fromkeys([*statement_files(self.bank), *later]))
+
     def stamp(self) -> tuple[object, ...]:
         """Differs once a file has changed, come or gone. A pipe can be read only once, so it never does."""
         return tuple(map(file_stamp, self.files()))
@@ -88,19 +100,13 @@ def is_possible_path(text: str) -> bool:
 
 def statement_files(paths: Iterable[Path]) -> list[Path]:
     """The files that `bank` stands for, each once. What is not there now is passed over, as statements come and go."""
+    from glob import glob
+
     files: list[Path] = []
-    for found in (found for path in paths for found in _with_later_downloads(path)):
-        files += _files_under(found, _STATEMENT_SUFFIXES | _TABLE_SUFFIXES) if found.is_dir() else [found]
+    for path in paths:
+        for found in [path] if path.exists() else map(Path, sorted(glob(str(path), recursive=True))):  # noqa: PTH207
+            files += _files_under(found, _STATEMENT_SUFFIXES | _TABLE_SUFFIXES) if found.is_dir() else [found]
     return list(dict.fromkeys(files))
-
-
-def _with_later_downloads(path: Path) -> list[Path]:
-    """A browser saves a second `statement.csv` as `statement (1).csv`, or without the space."""
-    from glob import escape, glob
-
-    stem, suffix = os.path.splitext(escape(str(path)) if path.exists() else str(path))  # noqa: PTH122
-    marks = ("", " ([0-9]*)", "([0-9]*)") if suffix else ("",)
-    return [Path(name) for mark in marks for name in sorted(glob(stem + mark + suffix, recursive=True))]  # noqa: PTH207
 
 
 def _files_under(folder: Path, suffixes: set[str]) -> list[Path]:

@@ -147,11 +147,6 @@ class View(Struct, eq=False):
         return excerpt(", ".join(texts[:1] if len(texts) > 2 and len(set(texts)) == 1 else texts), 80)
 
 
-def without_copy_mark(name: str) -> str:
-    """A browser saves a second download as `statement (1).csv`."""
-    return re.sub(r" ?\(\d{1,3}\)(?=\.\w+(?:/|$))", "", name)
-
-
 def table_name(table: Table) -> str:
     """How an answer or a reading names a table: `books.xlsx/Payments`."""
     name = "/".join(filter(None, [PurePath(table.file).name, table.name]))

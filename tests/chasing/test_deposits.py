@@ -346,7 +346,7 @@ def test_a_deposit_above_the_balance_may_be_in_the_books_already(office, header,
 @pytest.mark.parametrize(("text", "step"), [("BRENNAN KITCHEN JOB", "check"), ("CITY BUILDERS MERCHANT", "friendly")])
 def test_a_deposit_with_a_customers_first_word_stops_their_letter(office, text, step):
     office.books(row("A-1", "Brennan & Sons Builders", "2220.00"))
-    office.bank(f"2026-12-14,{text},,1500.00,EUR")
+    office.bank(f"2026-12-14,,{text},1500.00,EUR")
     assert office.chase("next_step") == [step]
 
 
@@ -364,12 +364,14 @@ def test_the_user_can_name_the_invoices_that_hold_a_deposit(office):
     assert office.chase("next_step to_chase") == ["friendly 645.00"]
 
 
-def test_part_payments_keep_their_days_once_the_books_give_one_sum_and_the_last_day(office):
+@pytest.mark.parametrize("total", ["1000.00", "650.00"])
+def test_part_payments_keep_their_days_once_the_books_give_one_sum_and_the_last_day(office, total):
     header = "Invoice,Customer,Date,Due Date,Currency,Total,Paid,Date Paid"
-    office.books("A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,1000.00,0,", header=header)
+    office.books(f"A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,{total},0,", header=header)
     office.bank(PART, "2026-12-28,ALDER LTD,A-1,250.00,EUR")
     office.run("match", "--save")
-    office.books("A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,1000.00,650.00,2026-12-29", header=header)
+    office.books(f"A-1,Alder Ltd,2026-11-01,2026-12-01,EUR,{total},650.00,2026-12-29", header=header)
+    Path("bank.csv").unlink()
     lines = office.json("statement", "payments_only=true")["entries"]
     assert pick(lines, "date amount") == ["2026-12-14 -400.00", "2026-12-29 -250.00"]
 
@@ -390,26 +392,28 @@ def test_no_statement_is_written_while_a_kept_deposit_is_queried(office):
     assert "Wrote" in office.run("report", "Alder").out
 
 
-def test_an_invoice_that_is_paid_twice_is_overpaid_until_the_books_hold_both(office):
+def test_a_second_payment_of_an_invoice_stops_the_letter_until_the_books_hold_it(office):
     header, other = "Invoice,Customer,Date,Due Date,Currency,Total,Paid,Date Paid", "2026-11-01,2026-12-01,EUR"
-    first, second = "2026-12-02,ALDER LTD,A-1,500.00,EUR", "2026-12-20,ALDER LTD,A-1,500.00,EUR"
     office.books(f"A-1,Alder Ltd,{other},500,500,2026-12-02", f"A-2,Alder Ltd,{other},300,0,", header=header)
-    office.bank(first, second)
-    office.run("match", "--confirm", stdin="a\n")
-    assert "€500.00 that you overpaid" in office.run("reminder", "Alder").out
-    assert pick(office.json("summarize")["totals"], "paid overpaid") == ["1000.00 500.00"]
+    office.bank("2026-12-02,ALDER LTD,A-1,500.00,EUR", "2026-12-20,ALDER LTD,A-1,500.00,EUR")
+    assert "Another deposit has paid A-1" in office.run("match", "--confirm", stdin="a\n\n").out
+    assert office.chase("next_step") == ["check"]
     office.books(f"A-1,Alder Ltd,{other},500,1000,2026-12-20", f"A-2,Alder Ltd,{other},300,0,", header=header)
-    assert pick(office.json("summarize")["totals"], "paid overpaid") == ["1000.00 500.00"]
+    office.run("match", "--save")
+    assert "€500.00 that you overpaid" in office.run("reminder", "Alder").out
 
 
-@pytest.mark.parametrize(("options", "is_offered"), [(["--interest"], False), ([], True)])
-def test_interest_that_was_claimed_and_paid_is_not_offered_back(office, file, options, is_offered):
+@pytest.mark.parametrize(
+    ("options", "paid", "overpaid"),
+    [(["--interest"], "1006.79", "0.00"), (["--interest"], "1106.79", "100.00"), ([], "1006.79", "6.79")],
+)
+def test_interest_that_was_claimed_and_paid_is_not_offered_back(office, file, options, paid, overpaid):
     file(Path("invoice.toml").read_text() + "[interest]\nrate = 8\n", "invoice.toml")
     office.books(row("A-1", "Alder Ltd", "1000.00"), row("A-2", "Alder Ltd", "100.00", due="2027-01-20"))
     office.send(*options)
-    office.bank("2027-01-05,ALDER LTD,A-1,1006.79,EUR")
+    office.bank(f"2027-01-05,ALDER LTD,A-1,{paid},EUR")
     office.on("01-25").run("match", "--save")
-    assert ("overpaid" in office.run("reminder", "Alder").out) == is_offered
+    assert office.chase("overpaid") == [overpaid]
 
 
 def test_a_bounce_that_is_corrected_and_paid_again_is_not_queried(office):
@@ -431,3 +435,20 @@ def test_a_payer_who_has_paid_for_a_customer_stops_their_letter_next_time(office
     office.run("match", "--save")
     office.bank(first, "2026-12-20,ATLAS HOLDINGS,,892.50,EUR")
     assert office.chase("next_step") == ["check"] and "has paid for Alder Ltd before" in office.run("match").out
+
+
+def test_a_part_repayment_leaves_a_bounce_queried(office):
+    office.books(alder("1000.00"))
+    rows = ["2026-12-02,ALDER LTD,A-1,1000.00,EUR", "2026-12-05,ALDER LTD,RETURNED A-1,-1000.00,EUR", PART]
+    for count in (1, 2, 3):
+        office.bank(*rows[:count])
+        office.run("match", "--save")
+    assert troubles(office) == ["still_in_books"]
+
+
+def test_a_banks_own_words_are_no_payer_to_recall(office):
+    first = "2026-12-02,,AUTOMATED CREDIT ALDER LTD A-1,400.00,EUR"
+    office.bank(first)
+    office.run("match", "--accept", f"{office.deposit_id()}=A-1")
+    office.bank(first, "2026-12-20,,AUTOMATED CREDIT GRANDMA,55.00,EUR")
+    assert office.chase("next_step") == ["friendly", "friendly"]

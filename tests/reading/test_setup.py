@@ -355,6 +355,13 @@ def test_a_later_download_is_read_as_the_first_was(invoice, file, first, later):
     assert pick(invoice("match", "--json").json["deposits"], "date")[-1] == "2027-01-02"
 
 
+def test_books_that_are_named_like_a_later_download_stay_the_books(invoice, tool, file):
+    file(CLEAR, "export (1).csv")
+    file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,1,20.00\n", "export.csv")
+    assert invoice("setup", "export (1).csv", "--bank", "export.csv", "--yes").code == 0
+    assert owed(tool) == ["60.00"] and len(invoice("match", "--json").json["deposits"]) == 1
+
+
 def test_a_new_field_in_a_reply_of_an_api_is_asked_about(invoice, file):
     amounts = {"total": 500, "amount_due": 500, "amount_remaining": 500, "amount_paid": 0}
     record = {"object": "invoice", "number": "S-1", "status": "open", "currency": "eur", **amounts}

@@ -24,7 +24,7 @@ class Composer:
         ledger = self._books.ledger
         entry = letter_entry(ledger, letter.account, letter.tone, letter.written_on, letter.pay_by)
         entry.token, entry.place, entry.books, entry.wishes = token_hex(12), place, ledger.file_name, letter.wishes
-        entry.claims_interest = bool(letter.claims)
+        entry.interest = max((claim.total() for claim in letter.claims), default=0)
         subject, message = self._compose(letter, entry.token)
         entry.envelope = mail.Envelope.of(subject, recipients(ledger, letter.account.customer)).for_log()
         return entry, message

@@ -23,7 +23,7 @@ from invoice_cli.reading.reading import TABLE_ANSWERS, Reading
 from invoice_cli.reading.settings_file import Saved
 from invoice_cli.reading.source import Source, statement_files
 from invoice_cli.reading.study import parts_of, study_books
-from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name, without_copy_mark
+from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name
 from invoice_cli.reading.words import key
 from invoice_cli.render import terminal
 
@@ -57,7 +57,7 @@ class Sitting:
     def _read_statements(self) -> None:
         from invoice_cli.reading.bank import study_statements
 
-        files, books = statement_files(self.bank), self.study.ledger
+        files, books = replace(self.source, bank=tuple(self.bank)).statements(), self.study.ledger
         study = self._statements = study_statements(files, self.source, books, self._bank_columns)
         read = {table_name(view.table) for view in study.views}
         self.views = [view for view in self.views if table_name(view.table) not in read] + study.views
@@ -163,7 +163,7 @@ class Sitting:
 
     def add_statement(self, path: Path) -> None:
         """By a pattern that next month's will fit, unless a file of the books does too."""
-        pattern = file_pattern(without_copy_mark(path.name))
+        pattern = file_pattern(path.name)
         is_safe = not any(fits(Path(view.table.file).name, pattern) for view in self.views if view.role != "bank")
         if path not in (*self.bank, *statement_files(self.bank)):
             self.bank.append(path.with_name(pattern) if is_safe and path.is_file() and "[" not in str(path) else path)

@@ -57,11 +57,13 @@ class LookAlikes:
                 yield line, "speaks of a balance"
             elif 2 * line.amount == total and 2 < len(money_in) < len(lines):
                 yield line, "is the sum of the other deposits"
+            elif self._is_a_payment(line):
+                continue
             elif 2 * line.amount == net != total:
                 yield line, "is the sum of the other rows"
             elif is_at_an_end and (header := self._lacked_by(line, lines)):
                 yield line, f"lacks the {header!r} that the entries have"
-            elif is_at_an_end and len(lines) > 1 and not (self._knows_its_balances or self._is_a_payment(line)):
+            elif is_at_an_end and len(lines) > 1 and not self._knows_its_balances:
                 yield line, f"is the {'first' if line is lines[0] else 'last'} row, and names no payer and no number"
 
     def _is_bare(self, line: Line) -> bool:

@@ -9,15 +9,16 @@ from invoice_cli.errors import DataError
 from invoice_cli.reading.checks.damage import ask_about_damage
 from invoice_cli.reading.follow import changes_for, follow_saved
 from invoice_cli.reading.formats.detect import parse
-from invoice_cli.reading.formats.table import Column, Sheet
+from invoice_cli.reading.formats.table import Column, Sheet, Table
 from invoice_cli.reading.locate import reading_for, saved_views, views_at
 from invoice_cli.reading.notations import find_date_orders, find_decimal_marks
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import Reading
 from invoice_cli.reading.source import Source
-from invoice_cli.reading.view import View
+from invoice_cli.reading.view import View, table_name
 
 _ADVICE = "Export a statement from your bank as CSV, XLSX, CAMT.053, OFX or MT940."
+_COPY_MARK = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # as a browser names a later download
 _DOTTED_DATE = re.compile(r"9?9\. ?9?9\. ?99")
 
 
@@ -52,7 +53,11 @@ def is_complete(view: View) -> bool:
 
 def _views_in(sheet: Sheet, source: Source) -> list[View]:
     unasked = Inquiry(source.choices)  # damage is judged once the sheet is known to be a statement
-    if views := saved_views(sheet, [one for one in source.readings if one.role == "bank" and one.columns], unasked):
+    readings = [one for one in source.readings if one.role == "bank" and one.columns]
+    first_download = Table(_COPY_MARK.sub("", sheet.file), sheet.name, [], ())
+    if (own := reading_for(first_download, readings)) and first_download.file != sheet.file:
+        readings.append(replace(own, name=table_name(replace(first_download, file=sheet.file))))
+    if views := saved_views(sheet, readings, unasked):
         return views
     from invoice_cli.reading.bank.mapping import better_header_row
     from invoice_cli.reading.propose.blocks import tables_in

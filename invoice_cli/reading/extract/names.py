@@ -1,7 +1,6 @@
 """Invoice numbers, ids and customers."""
 
 import re
-from collections import Counter
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -15,7 +14,7 @@ from invoice_cli.reading.formats.table import Cell
 
 # The shape of a cell, with 9 for any digit, that can be taken as it is.
 _PLAIN_NUMBER = re.compile(rf"(?=.*9)(?!#[A-Z]).{{1,{limits.NAME_CHARS}}}")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")  # what Excel makes of long ids, which several customers may then share
 _DITTO_MARKS = {'"', "''", "”", "〃", "ditto", "idem"}
 
 
@@ -27,15 +26,10 @@ def read_names(reader: ColumnReader) -> dict[str, list[Any]]:
         names["number"] = list(map(_in_series, names.pop("series"), names["number"]))
     if view.has("customer"):
         names["customer"] = _customers(reader)
-        if view.has("customer_id") and any(map(_ROUNDED_ID.fullmatch, view.column("customer_id").shapes)):
-            names["customer_id"] = _without_merged_ids(names["customer_id"], names["customer"])
+        has_rounded_ids = view.has("customer_id") and any(map(_ROUNDED_ID.fullmatch, view.column("customer_id").shapes))
+        if has_rounded_ids and view.role != "customers":  # a list's may be all that ties it to invoices with no names
+            names["customer_id"] = [None if _ROUNDED_ID.fullmatch(id_ or "") else id_ for id_ in names["customer_id"]]
     return names
-
-
-def _without_merged_ids(ids: list[str | None], names: list[str | None]) -> list[str | None]:
-    """Excel rounds long ids, after which several customers may have one."""
-    owners = Counter(id_ for id_, _ in set(zip(ids, names, strict=True)))
-    return [None if owners[id_] > 1 and _ROUNDED_ID.fullmatch(id_ or "") else id_ for id_ in ids]
 
 
 def _numbers(reader: ColumnReader, field: str) -> list[Any]:

@@ -11,8 +11,8 @@ from invoice_cli.reading.fields import PRICE_FIELDS, SETTLEMENT_FIELDS
 from invoice_cli.reading.formats.table import Cell, Column, written_header
 from invoice_cli.reading.looks import SMALLEST_DATE_SERIAL, amount_in, has_digit, is_amount
 from invoice_cli.reading.view import MADE_HEADERS, View
-from invoice_cli.reading.words import is_bare_total_label, is_month, is_total_label, meanings, status_word
-from invoice_cli.text import fold, words
+from invoice_cli.reading.words import is_bare_total_label, is_total_label, meanings, status_word
+from invoice_cli.text import fold
 
 TOTAL, NOTE, BLANK = "a total", "a heading or note", ""
 INCOMPLETE = "a heading or a total, by its reading"
@@ -83,9 +83,16 @@ class _RowReader:
             return MAYBE_TOTAL if amount_in(self.amounts.cells[row]) and self._with_amount(row) == ODD else None
         return self._with_amount(row) if amount_in(self.amounts.cells[row]) else self._without_amount(row, filled)
 
+    def _is_in_the_series(self, row: int) -> bool:
+        """It has a date, and a number of its own with the letters that most have. Bare digits may be a count."""
+        number, (counts, usual) = str(self.numbers.cells[row]), self._counts_and_usual_letters
+        return bool(usual) and _letters(number) == usual and counts[number] == 1 and self._is_dated(row)
+
     @cached_property
-    def _number_counts(self) -> Counter[Cell]:
-        return Counter(self.numbers.cells)
+    def _counts_and_usual_letters(self) -> tuple[Counter[str], str]:
+        counts = Counter(map(str, self.numbers.cells))
+        [(usual, _)] = Counter(map(_letters, filter(None, counts))).most_common(1)
+        return counts, usual
 
     def _is_dated(self, row: int) -> bool:
         cells = [column.cells[row] for column in self.days]
@@ -120,10 +127,7 @@ class _RowReader:
         has_customer = bool(self.customers.cells[row])
         lacks_customer = not has_customer and not self.customers.is_empty
         if self._is_numbered(row):
-            number = self.numbers.cells[row]
-            names_a_month = any(map(is_month, words(str(number))))  # as Oct-26 does
-            is_its_own = self._is_dated(row) and self._number_counts[number] == 1 and not names_a_month
-            return MAYBE_TOTAL if lacks_customer and not is_its_own else None
+            return MAYBE_TOTAL if lacks_customer and not self._is_in_the_series(row) else None
         if has_customer and status_word(self.view.cell("status", row)) in ("draft", "void"):
             return None  # it was never given a number or a date
         if self._is_dated(row):
@@ -164,6 +168,10 @@ def _may_hold_total_labels(column: Column) -> bool:
 
 def _is_usual_number(number: str) -> bool:
     return number[-1:].isdigit() and " " not in number
+
+
+def _letters(number: str) -> str:
+    return "".join(filter(str.isalpha, number))
 
 
 def _shape(number: str) -> str:

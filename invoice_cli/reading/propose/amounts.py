@@ -69,7 +69,7 @@ def _propose_balance(draft: Draft, inquiry: Inquiry) -> None:
             _propose_amount_due(draft, inquiry)
     elif is_running_balance(draft):
         draft.rename("balance", "running_balance")
-    elif is_running_balance(draft, is_newest_first=True) or _never_falls(draft) or _runs_by_section(draft):
+    elif _runs_upwards(draft) or _never_falls(draft) or _runs_by_section(draft):
         draft.set_aside("balance")
     elif _may_be_days(draft):
         inquiry.ask("money-or-days", draft, header=draft.header("balance"))
@@ -96,6 +96,12 @@ def _never_falls(draft: Draft) -> bool:
     if draft.has("paid"):
         return "balance" not in draft.notions("balance") and any(draft.amounts("paid"))
     return any(draft.marked_paid())
+
+
+def _runs_upwards(draft: Draft) -> bool:
+    """A short list of true balances may do so by chance, but none of those is above its total."""
+    is_above_a_total = any(abs(left) > abs(total) for total, left in draft.rows("total", "balance"))
+    return is_above_a_total and is_running_balance(draft, is_newest_first=True)
 
 
 def _runs_by_section(draft: Draft) -> bool:
