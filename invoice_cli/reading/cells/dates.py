@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from invoice_cli.notation import month_named
 from invoice_cli.reading.cells import is_blank, read_text
@@ -29,6 +30,7 @@ _FIRST_LIKELY_YEAR = 2020
 _NO_DATE = re.compile(r"0|0000-00-00.*|00/00/0000|0001-01-01.*|1899-12-3[01].*|00:00:00|tb[acd]|\?+|false")
 
 
+@lru_cache(maxsize=2**13)  # a folder of exports has the same few days in every file
 def read_date(cell: Cell, order: str | None, zone: str = "UTC") -> date | None:
     """`order` is "dmy", "mdy" or "ymd". `zone` is where a count of seconds since 1970 was taken."""
     if isinstance(cell, date):

@@ -93,6 +93,8 @@ def _append(sheet: Sheet, rows: list[list[str]], shared: list[_SharedTexts]) -> 
 
 def _table_likeness(opening: str, separator: str) -> tuple[int, int]:
     """The right separator reveals a row of many words, and many rows of about its length. Failing that, most cells."""
+    if separator not in opening:
+        return 0, 0
     reader = csv.reader(io.StringIO(opening, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         rows = [row for row in islice(reader, _OPENING_ROWS) if len(row) > 1]
