@@ -16,6 +16,7 @@ from invoice_cli.ledger.position import NOT_INVOICED
 from invoice_cli.ledger.records import Entry, Invoice
 
 Thing = TypeVar("Thing")
+USUAL_LAG = timedelta(5)  # between a deposit and the date that the books give its payment
 EARLIEST_ENTRY = timedelta(14)  # a cheque is entered before it clears
 _FEE_PERCENT = 3
 _FLAT_FEE = 5000  # in minor units, so 50 euros or 5,000 yen
@@ -73,12 +74,18 @@ def count_once(invoice: Invoice, deposits: Sequence[Banked]) -> Counted | None:
     added = [Entry(deposit.amount, deposit.date) for deposit in lacking]
     if invoice.status == "paid" or (to_pay <= 0 and own):
         held, assumed, lacking, added = list(deposits), [], [], []
-    elif any(deposit.paid_before != received(invoice) for deposit in lacking):
-        added = _up_to(to_pay, lacking)  # the books have moved, and may hold a part of one
+    elif not all(_is_all_they_gained(held, invoice, since=deposit) for deposit in lacking):
+        added = _up_to(to_pay, lacking)  # the books have moved otherwise, and may hold a part of one
     if invoice.paid_cents is None and invoice.status == "partial" and sum(one.amount for one in lacking) < to_pay:
         return None  # part paid by an unknown amount stays unknown, unless the bank shows all of it
     dated = _dated_by(own, [*held, *assumed])
     return Counted((*dated, *added), [*(_entry_for(deposit, dated) for deposit in held), *added], assumed, lacking)
+
+
+def _is_all_they_gained(held: list[Banked], invoice: Invoice, since: Banked) -> bool:
+    """Since that deposit was kept, the books have gained nothing but some of those that they hold."""
+    gain = received(invoice) - (since.paid_before or 0)
+    return not gain or (gain > 0 and bool(held) and sum(one.amount for one in _adding_up(gain, held, [])) == gain)
 
 
 def _sort_out(invoice: Invoice, deposits: Sequence[Banked]) -> tuple[list[Banked], list[Banked], list[Banked]]:

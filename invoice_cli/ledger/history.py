@@ -9,7 +9,9 @@ from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.ledger.records import Entry, Invoice
 
 Tone = Literal["friendly", "firm", "final", "before_action"]
-Trouble = Literal["bounced", "still_in_books", "voided", "deleted", "entered_elsewhere", "in_larger_sum"]
+Trouble = Literal[
+    "bounced", "still_in_books", "voided", "deleted", "entered_elsewhere", "on_another_customer", "in_larger_sum"
+]
 
 
 class Sent(NamedTuple):
@@ -56,8 +58,9 @@ class Conflict(NamedTuple):
 
     trouble: Trouble
     deposit: BankEntry
-    customer: str | None
-    invoice_number: str
+    customer: str | None  # whose letter it stops
+    invoice_number: str  # for which it was kept
+    entered_on: str | None = None  # another customer's invoice that may hold it
 
 
 @dataclass

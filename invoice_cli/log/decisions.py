@@ -18,7 +18,6 @@ from invoice_cli.log.review import Review, Share, excess_of, is_open
 from invoice_cli.matching.receivables import payable
 from invoice_cli.matching.results import Match
 from invoice_cli.notation import currencies_agree
-from invoice_cli.reading.reconcile.paid import sum_of
 
 _MOST_RIVALS = 8
 
@@ -78,7 +77,7 @@ class Decisions:
         """The books already hold it, so it adds nothing but a date."""
         amount, shows_paid = match.deposit.amount, self._books.reading.has_totals
         paid = [(one, (one.paid_cents or 0) if shows_paid else amount) for one in invoices]
-        unclaimed = [(one, self._unclaimed(one)) for one in invoices]
+        unclaimed = [(one, self.review.kept.unclaimed(one)) for one in invoices]
         shares = filled(unclaimed if sum(units for _, units in unclaimed) >= amount else paid, amount)
         if not shares:
             named = ", ".join(invoice.invoice_number for invoice in invoices)
@@ -93,7 +92,9 @@ class Decisions:
         """Only for what is queried now: another trouble may come later."""
         troubles = tuple(one.trouble for one in self.review.recall.conflicts() if one.deposit.id == deposit_id)
         decision = self.review.decisions[deposit_id]
-        return replace(decision, kind="checked", date=self.review.today, rivals=(), troubles=troubles)
+        return replace(
+            decision, kind="checked", date=self.review.today, rivals=(), equally_paid=None, troubles=troubles
+        )
 
     def reversals(self) -> list[LogEntry]:
         """With these, the kept deposits that have bounced stop counting."""
@@ -121,14 +122,10 @@ class Decisions:
     def _require_room(self, match: Match, invoices: Sequence[Invoice]) -> None:
         """Only the books can say whether a second payment is given back or put to other invoices."""
         is_repeat = match.id in self.review.matches.repeats
-        if not is_repeat and all(one.paid_cents and not self._unclaimed(one) for one in invoices):
+        if not is_repeat and all(one.paid_cents and not self.review.kept.unclaimed(one) for one in invoices):
             named = listed([one.invoice_number for one in invoices])
             cause = f"Another deposit has paid {named}. Enter this one in your books, or name what else it pays."
             raise UsageError(cause, f"If it was refunded, use --reject {match.id}.")
-
-    def _unclaimed(self, invoice: Invoice) -> int:
-        """What is paid on it that no kept deposit explains."""
-        return max(0, (invoice.paid_cents or 0) - sum_of(self.review.kept.claimed.get(invoice.invoice_number)))
 
     def _balance(self, invoice: Invoice) -> int:
         [position] = positions([self.review.ledger.by_number[invoice.invoice_number]], date.max, date.max)
@@ -145,7 +142,8 @@ class Decisions:
         rivals = nsmallest(
             _MOST_RIVALS, (pair for pair in others if pair[1] >= least), key=lambda pair: pair[1] != least
         )
-        return replace(entry, rivals=tuple(self._share(*pair) for pair in rivals))
+        equally_paid = self.review.kept.equal_payments.numbers(entry) if new else None
+        return replace(entry, rivals=tuple(self._share(*pair) for pair in rivals), equally_paid=equally_paid)
 
     def _share(self, invoice: Invoice, amount: int) -> Subject:
         own = self._books.by_number[invoice.invoice_number]

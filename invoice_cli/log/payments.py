@@ -13,7 +13,8 @@ from invoice_cli.ledger.history import Conflict, Trouble
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
 from invoice_cli.log.database import Log
-from invoice_cli.log.entries import LogEntry, Subject, customer_in, invoices_in
+from invoice_cli.log.entries import LogEntry, Subject, customer_in, handles_of, invoices_in
+from invoice_cli.log.misposted import EqualPayments
 from invoice_cli.log.reissues import maybe_reissued
 
 
@@ -28,6 +29,7 @@ class KeptPayments:
         self._books, self._log = books, log
         self.changed: dict[str, Invoice] = {}  # by number, with the payments that the log adds or dates
         self.claimed: dict[str, list[Entry]] = {}  # by number, the payments that have their deposit
+        self.equal_payments = EqualPayments(books)
         self._lacking: list[_Share] = []  # which the books do not hold yet
         self._assumed: list[_Share] = []  # which a larger sum in the books may hold
         self._shares: dict[str, list[_Share]] = defaultdict(list)
@@ -70,6 +72,26 @@ class KeptPayments:
             is_misposted = any(self._was_paid_instead(rival, entry, subject.amount) for rival in entry.rivals)
             if deposit.date - credited_on <= EARLIEST_ENTRY or is_misposted:
                 yield conflict(entry, subject, "entered_elsewhere", self._books)
+        for share in {share.entry.id: share for share in self._lacking}.values():
+            yield from self._on_other_customers(share)
+
+    def unclaimed(self, invoice: Invoice) -> int:
+        """What is paid on it that no kept deposit explains."""
+        number = invoice.invoice_number
+        claimed = sum(payment.amount_cents for payment in self.claimed.get(number, ()))
+        return max(0, (self.changed.get(number, invoice).paid_cents or 0) - claimed)
+
+    def _on_other_customers(self, lacking: _Share) -> Iterator[tuple[LogEntry, Conflict]]:
+        """It is their letter that would ask for too little."""
+        entry, subject, invoice = lacking
+        for other, payment in self.equal_payments.that_may_be(entry, invoice.customer):
+            self.add(self._log.about("payment", handles_of([other], self._books)))
+            if self.unclaimed(other) >= payment.amount_cents:
+                deposit = entry.bank_entry()
+                yield (
+                    entry,
+                    Conflict("on_another_customer", deposit, other.customer, subject.number, other.invoice_number),
+                )
 
     def still_in_books(self, reversal: LogEntry) -> Iterator[tuple[LogEntry, Conflict]]:
         """The bank took a deposit back, and the books go on showing it as paid."""
@@ -97,7 +119,7 @@ class KeptPayments:
             invoice = found.get(subject.key) or Invoice(0)
             held = None if subject.key in lacking else invoice.paid_cents or 0
             subjects.append(replace(subject, paid_before=held, total=invoice.total_cents))
-        return replace(payment, kind="reversed", date=today, subjects=tuple(subjects), rivals=())
+        return replace(payment, kind="reversed", date=today, subjects=tuple(subjects), rivals=(), equally_paid=None)
 
     def _count(self, invoice: Invoice, shares: list[_Share]) -> None:
         sums = set(accumulate(share.subject.amount for share in shares))

@@ -94,6 +94,10 @@ class Review:
         for match in [*self.open, *has_excess]:
             for customer in match.customers:
                 history.open_deposits.setdefault(customer, []).append(match.deposit)
+        # A payment that has a deposit of its own, though not yet kept, is no other customer's.
+        recorded = [match for match in self.matches.deposits if match.verdict == "recorded"]
+        explained = {(one.invoice.invoice_number, one.amount) for match in recorded for one in match.allocations}
+        history.conflicts = [one for one in history.conflicts if (one.entered_on, one.deposit.amount) not in explained]
         history.conflicts += [conflict(one, one.subjects[0], "bounced", self.books)[1] for one in self.bounced]
 
     def _held_back(self, match: Match) -> list[Share]:

@@ -1,13 +1,13 @@
 """Reading a deposit from a customer who quotes no number."""
 
-from invoice_cli.ledger.catching_up import is_close
+from invoice_cli.ledger.catching_up import USUAL_LAG, is_close
 from invoice_cli.ledger.deposits import BankEntry
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.invoice_numbers import Clarity, quotes_unknown_number
 from invoice_cli.matching.proposal import Proposal, equal_balances, paying, undecided
 from invoice_cli.matching.receivables import Receivable, numbers_of, sets_making
 from invoice_cli.matching.recorded import larger_payments, plausible_payments, undated_sum
-from invoice_cli.matching.tolerances import MOST_SEARCHED, USUAL_LAG, is_less_a_fee
+from invoice_cli.matching.tolerances import MOST_SEARCHED, is_less_a_fee
 
 _AGREE = "The payer and the amount agree."
 

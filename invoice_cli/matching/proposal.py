@@ -5,11 +5,10 @@ from itertools import islice
 
 from msgspec import Struct
 
-from invoice_cli.ledger.catching_up import filled, is_close
+from invoice_cli.ledger.catching_up import USUAL_LAG, filled, is_close
 from invoice_cli.ledger.money import Money
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.receivables import Payment, Receivable, numbers_of
-from invoice_cli.matching.tolerances import USUAL_LAG
 
 _MOST_CANDIDATES = 12
 

@@ -8,20 +8,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cache
 
-from invoice_cli.ledger.catching_up import is_close
+from invoice_cli.ledger.catching_up import USUAL_LAG, is_close
 from invoice_cli.ledger.records import Invoice
 from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.combinations import adding_up_to
 from invoice_cli.matching.proposal import Proposal, equal_balances, equal_payments, may_include, with_excess
 from invoice_cli.matching.receivables import AmountIndex, Payment, Receivable, sets_making
-from invoice_cli.matching.tolerances import (
-    LATE_PAYMENT,
-    LATEST_ENTRY,
-    MOST_SEARCHED,
-    USUAL_LAG,
-    is_less_a_fee,
-    is_round,
-)
+from invoice_cli.matching.tolerances import LATE_PAYMENT, LATEST_ENTRY, MOST_SEARCHED, is_less_a_fee, is_round
 
 SAME_DAY = timedelta(0)
 

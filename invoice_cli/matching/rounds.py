@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from invoice_cli.ledger.catching_up import filled
+from invoice_cli.ledger.catching_up import USUAL_LAG, filled
 from invoice_cli.ledger.money import Money
 from invoice_cli.matching import recorded
 from invoice_cli.matching.by_amount import propose_by_amount
@@ -14,7 +14,7 @@ from invoice_cli.matching.clues import Clues
 from invoice_cli.matching.proposal import Proposal, shortlist
 from invoice_cli.matching.receivables import Payment, Receivable, Receivables, numbers_of
 from invoice_cli.matching.results import Allocation, Candidate, Match, Verdict
-from invoice_cli.matching.tolerances import MOST_SEARCHED, USUAL_LAG, is_unusual
+from invoice_cli.matching.tolerances import MOST_SEARCHED, is_unusual
 
 
 class Rounds:

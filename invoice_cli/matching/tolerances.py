@@ -7,8 +7,7 @@ from invoice_cli.ledger.catching_up import is_close
 from invoice_cli.ledger.money import minor_digits
 from invoice_cli.notation import currencies_agree
 
-# Between a deposit and the date that the books give its payment.
-USUAL_LAG = timedelta(5)
+# The longest that the books may date a payment after its deposit.
 LATEST_ENTRY = timedelta(45)
 # A standing order may arrive just before its invoice is issued.
 EARLY_PAYMENT = timedelta(7)

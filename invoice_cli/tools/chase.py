@@ -63,6 +63,7 @@ class DepositInConflict(OpenDeposit, kw_only=True):
     trouble: Trouble
     customer: str | None
     invoice_number: str
+    entered_on: str | UnsetType
 
 
 class Debtor(Row, kw_only=True):
@@ -226,10 +227,16 @@ def _today(accounts: list[Account]) -> Today:
 
 
 def _in_conflict(conflict: Conflict) -> DepositInConflict:
-    trouble, seen, customer, number = conflict
+    trouble, seen, customer, number, entered_on = conflict
     amount = Money(seen.amount, seen.currency)
     return DepositInConflict(
-        id=seen.id, date=seen.date, amount=amount, trouble=trouble, customer=customer, invoice_number=number
+        id=seen.id,
+        date=seen.date,
+        amount=amount,
+        trouble=trouble,
+        customer=customer,
+        invoice_number=number,
+        entered_on=entered_on or UNSET,
     )
 
 

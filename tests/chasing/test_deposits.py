@@ -279,6 +279,66 @@ def test_a_part_payment_that_the_books_put_on_another_invoice_is_queried(office)
     assert troubles(office) == ["entered_elsewhere"]
 
 
+def birch(paid="0", total="740.00"):
+    return row("B-1", "Birch Ltd", total, paid=paid)
+
+
+@pytest.mark.parametrize("is_corrected", [True, False])
+def test_a_deposit_entered_on_another_customers_invoice_stops_their_letter(office, is_corrected):
+    office.bank(PART)
+    office.run("match", "--save")
+    office.books(alder("0"), birch("400.00"))
+    conflicts = office.json("chase")["conflicts"]
+    assert pick(conflicts, "trouble customer invoice_number entered_on") == ["on_another_customer Birch Ltd A-1 B-1"]
+    assert "B-1" in office.run("chase").out
+    office.run("remind")
+    assert [draft["To"] for draft in drafts_in().values()] == ["ap@alder.example"]
+    if is_corrected:
+        office.books(alder("400.00"), birch())
+    else:
+        office.run("match", "--checked", office.deposit_id())
+    assert office.chase("next_step to_chase") == ["friendly 600.00", f"friendly {740 if is_corrected else 340}.00"]
+
+
+def test_a_deposit_that_settled_another_customers_equal_invoice_is_queried(office):
+    office.books(alder("0"), birch(total="400.00"))
+    office.bank(PART)
+    office.run("match", "--save")
+    office.books(alder("0"), birch("400.00", total="400.00"))
+    assert troubles(office) == ["on_another_customer"]
+
+
+@pytest.mark.parametrize(
+    ("paid_on", "expected"), [("2026-12-15", ["on_another_customer"]), ("2026-11-20", []), ("", [])]
+)
+def test_a_payment_that_was_already_in_the_books_is_queried_only_for_its_date(office, paid_on, expected):
+    office.books(alder("0") + ",", f"{birch('400.00')},{paid_on}", header=HEADER + ",Paid Date")
+    office.bank(PART)
+    office.run("match", "--save")
+    assert office.owed("A-1") == "600.00" and troubles(office) == expected
+
+
+@pytest.mark.parametrize("total", ["740.00", "400.00"])
+def test_an_equal_payment_with_a_deposit_of_its_own_is_not_queried(office, total):
+    office.books(alder("0") + ",", birch(total=total) + ",", header=HEADER + ",Paid Date")
+    office.bank(PART)
+    office.run("match", "--save")
+    office.bank(PART, "2026-12-15,BIRCH LTD,B-1,400.00,EUR")
+    office.books(alder("0") + ",", birch("400.00", total) + ",2026-12-15", header=HEADER + ",Paid Date")
+    assert troubles(office) == []
+    office.run("match", "--save")
+    Path("bank.csv").unlink()
+    assert troubles(office) == []
+
+
+def test_an_overpayment_by_two_deposits_stays_while_the_books_catch_up(office):
+    office.bank("2026-12-14,ALDER LTD,A-1,600.00,EUR", "2026-12-21,ALDER LTD,A-1,550.00,EUR")
+    office.run("match", "--accept", f"{office.deposit_id()}=A-1", "--accept", f"{office.deposit_id(1)}=A-1")
+    for paid in ("0", "600.00", "1150.00"):
+        office.books(alder(paid))
+        assert pick(office.json("summarize")["totals"], "overpaid") == ["150.00"]
+
+
 @pytest.mark.parametrize(("option", "suffix", "left"), [("--checked", "", "500.00"), ("--accept", "=A-1", "100.00")])
 def test_a_larger_sum_in_the_books_may_or_may_not_hold_a_kept_deposit(office, option, suffix, left):
     office.bank(PART)
