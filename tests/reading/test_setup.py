@@ -345,6 +345,8 @@ def test_a_currency_is_named_in_the_terminal(in_a_terminal, tool, file):
         ("lloyds.csv", "lloyds (1).csv"),
         ("lloyds.csv", "lloyds(2).csv"),
         ("lloyds (3).csv", "lloyds (4).csv"),
+        ("lloyds (3).csv", "lloyds.csv"),
+        ("lloyds(3).csv", "lloyds.csv"),
     ],
 )
 def test_a_later_download_is_read_as_the_first_was(invoice, file, first, later):
@@ -353,6 +355,18 @@ def test_a_later_download_is_read_as_the_first_was(invoice, file, first, later):
     assert invoice("setup", "--bank", first, "--yes").code == 0
     file("Date,Description,Amount\n01/01/2027,FIRST STRANGER,7.00\n02/01/2027,ALDER 1,30.00\n", later)
     assert pick(invoice("match", "--json").json["deposits"], "date")[-1] == "2027-01-02"
+
+
+@pytest.mark.parametrize("books", ["books.csv", "export (7).csv"])
+def test_a_later_download_in_the_folder_of_the_books_is_a_statement(invoice, tool, file, books):
+    Path("acc").mkdir()
+    file(CLEAR, f"acc/{books}")
+    file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,1,20.00\n", "acc/export.csv")
+    assert invoice("setup", "acc", "--bank", "acc/export.csv", "--yes").code == 0
+    if books == "books.csv":
+        file("Date,Payer,Reference,Amount\n2026-12-21,ALDER,1,7.00\n", "acc/export (1).csv")
+    assert owed(tool) == ["60.00"]
+    assert len(invoice("match", "--json").json["deposits"]) == (2 if books == "books.csv" else 1)
 
 
 def test_books_that_are_named_like_a_later_download_stay_the_books(invoice, tool, file):

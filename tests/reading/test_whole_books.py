@@ -447,6 +447,13 @@ def test_dates_that_a_spreadsheet_may_have_swapped(invoice, tool, answer, days):
     )
 
 
+@pytest.mark.parametrize("others", ["", " / 3,Birch,4.11111E+18,7,0 / 4,Birch,5.22222E+18,8,0"])
+def test_rounded_ids_that_differ_tell_namesakes_apart(tool, others):
+    books = f"No,Client,Customer ID,Total,Paid / 1,Alder,4.11111E+18,5,0 / 2,Alder,5.22222E+18,6,0{others}"
+    groups = tool("summarize group_by=customer", write_books(books))["groups"]
+    assert len(groups) == (4 if others else 2)
+
+
 def test_one_rounded_id_leaves_the_others_to_tell_namesakes_apart(tool):
     books = "No,Client,Customer ID,Total,Paid / 1,Alder,1001,5,0 / 2,Alder,1002,6,0 / 3,Birch,3.35522E+18,7,0"
     groups = tool("summarize group_by=customer", write_books(books))["groups"]

@@ -54,9 +54,10 @@ def is_complete(view: View) -> bool:
 def _views_in(sheet: Sheet, source: Source) -> list[View]:
     unasked = Inquiry(source.choices)  # damage is judged once the sheet is known to be a statement
     readings = [one for one in source.readings if one.role == "bank" and one.columns]
-    first_download = Table(_COPY_MARK.sub("", sheet.file), sheet.name, [], ())
-    if (own := reading_for(first_download, readings)) and first_download.file != sheet.file:
-        readings.append(replace(own, name=table_name(replace(first_download, file=sheet.file))))
+    for other_name in _other_names(sheet.file):
+        if own := reading_for(Table(other_name, sheet.name, [], ()), readings):
+            readings.append(replace(own, name=table_name(Table(sheet.file, sheet.name, [], ()))))
+            break
     if views := saved_views(sheet, readings, unasked):
         return views
     from invoice_cli.reading.bank.mapping import better_header_row
@@ -67,6 +68,14 @@ def _views_in(sheet: Sheet, source: Source) -> list[View]:
     if not (said and said.says_where) and (row := better_header_row(views[0].table)):
         return views_at(sheet, [Reading(header_row=row)], lambda _upper, _lower: False, unasked)
     return views
+
+
+def _other_names(file: str) -> list[str]:
+    """That a browser may have given the same download."""
+    if _COPY_MARK.search(file):
+        return [_COPY_MARK.sub("", file)]
+    stem, dot, suffix = file.rpartition(".")
+    return [f"{stem}{mark}{dot}{suffix}" for mark in (" (1)", "(1)")]
 
 
 def _with_last_text_joined(sheet: Sheet, view: View, header_row: int) -> Sheet:
