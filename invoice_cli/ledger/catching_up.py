@@ -83,9 +83,10 @@ def count_once(invoice: Invoice, deposits: Sequence[Banked]) -> Counted | None:
 
 
 def _is_all_they_gained(held: list[Banked], invoice: Invoice, since: Banked) -> bool:
-    """Since that deposit was kept, the books have gained nothing but some of those that they hold."""
-    gain = received(invoice) - (since.paid_before or 0)
-    return not gain or (gain > 0 and bool(held) and sum(one.amount for one in _adding_up(gain, held, [])) == gain)
+    """Since that deposit was kept, the books have gained only others that they then lacked too."""
+    before = since.paid_before or 0
+    entered = sum(one.amount for one in held if one.paid_before is not None and one.paid_before >= before)
+    return received(invoice) - before in (0, entered)
 
 
 def _sort_out(invoice: Invoice, deposits: Sequence[Banked]) -> tuple[list[Banked], list[Banked], list[Banked]]:

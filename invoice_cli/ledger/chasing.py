@@ -147,14 +147,14 @@ def accounts_of(standing: Iterable[Position], history: History, today: date) -> 
     """As yet without their steps."""
     debts: dict[str | None, dict[str | None, Debt]] = defaultdict(dict)
     unsettled = [position for position in standing if position.balance != 0]
-    interest = _interest_claimed(unsettled, history)
+    interest = _interest_paid(unsettled, history)
     for position in unsettled:
         own, currency = debts[position.invoice.customer], position.invoice.currency
         if currency not in own:
             own[currency] = Debt(currency)
         _file_under(own[currency], position, history, today)
         if interest:
-            own[currency].overpaid -= min(position.overpaid or 0, interest.get(position.invoice.invoice_number, 0))
+            own[currency].overpaid -= interest.get(position.invoice.invoice_number, 0)
     accounts = [Account(customer, list(own.values())) for customer, own in debts.items()]
     for account in accounts:
         for debt in account.debts:
@@ -163,11 +163,20 @@ def accounts_of(standing: Iterable[Position], history: History, today: date) -> 
     return accounts
 
 
-def _interest_claimed(unsettled: list[Position], history: History) -> dict[str, int]:
+def _interest_paid(unsettled: list[Position], history: History) -> dict[str, int]:
     """By the number of each overpaid invoice. That much of its excess was asked for, and is not offered back."""
-    overpaid = [position.invoice for position in unsettled if (position.balance or 0) < 0]
-    letters = history.letters_about(overpaid) if overpaid else {}
-    return {number: max(letter.interest for letter in sent) for number, sent in letters.items()}
+    overpaid = [position for position in unsettled if (position.balance or 0) < 0]
+    letters = history.letters_about([position.invoice for position in overpaid]) if overpaid else {}
+    paid: dict[str, int] = {}
+    left: dict[tuple[str | None, str | None, date], int] = {}  # of each letter's claim, which is for all its invoices
+    for position in overpaid:
+        invoice = position.invoice
+        if sent := letters.get(invoice.invoice_number):
+            letter = max(sent, key=lambda letter: letter.interest)
+            claim = invoice.customer, invoice.currency, letter.date
+            paid[invoice.invoice_number] = min(position.overpaid or 0, left.setdefault(claim, letter.interest))
+            left[claim] -= paid[invoice.invoice_number]
+    return paid
 
 
 def _oldest_first(overdue: Iterable[Position]) -> list[Position]:

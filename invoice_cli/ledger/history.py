@@ -53,6 +53,13 @@ class AtBank(NamedTuple):
         return (self.payment.date or day) <= day
 
 
+class Entered(NamedTuple):
+    """A payment on another customer's invoice, which may be a kept deposit."""
+
+    invoice_number: str
+    amount: int
+
+
 class Conflict(NamedTuple):
     """A kept deposit with which the bank or the books no longer agree. Only a person can say who is right."""
 
@@ -60,7 +67,12 @@ class Conflict(NamedTuple):
     deposit: BankEntry
     customer: str | None  # whose letter it stops
     invoice_number: str  # for which it was kept
-    entered_on: str | None = None  # another customer's invoice that may hold it
+    entered: Entered | None = None
+
+    @property
+    def name(self) -> str:
+        """As the log has it once the user has checked it."""
+        return f"{self.trouble} {self.entered.invoice_number}" if self.entered else self.trouble
 
 
 @dataclass

@@ -90,7 +90,7 @@ class Decisions:
 
     def as_checked(self, deposit_id: str) -> LogEntry:
         """Only for what is queried now: another trouble may come later."""
-        troubles = tuple(one.trouble for one in self.review.recall.conflicts() if one.deposit.id == deposit_id)
+        troubles = tuple(one.name for one in self.review.recall.conflicts() if one.deposit.id == deposit_id)
         decision = self.review.decisions[deposit_id]
         return replace(
             decision, kind="checked", date=self.review.today, rivals=(), equally_paid=None, troubles=troubles

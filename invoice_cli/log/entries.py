@@ -69,7 +69,7 @@ class LogEntry(Struct, omit_defaults=True, gc=False):
     deposit: Deposit | None = None
     troubles: tuple[str, ...] = ()  # that the user has checked
     rivals: tuple[Subject, ...] = ()  # of a payment: the customer's other invoices with room for it
-    equally_paid: tuple[str, ...] | None = None  # of a payment: other customers' invoices with one like it, if few
+    equally_paid: tuple[str, ...] | None = None  # of a payment: other customers' invoices with an equal one
     wishes: str = ""  # of a draft: the options that the user gave for it, as JSON
     interest: int = 0  # that a letter claimed, with fees, in minor units. Of several currencies, the most
     is_boilerplate: bool = False  # of a note: its subject's note in the books means nothing, on any invoice

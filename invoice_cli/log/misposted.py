@@ -1,54 +1,63 @@
 """A kept deposit that the books lack may have been entered on another customer's invoice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cached_property
-from itertools import chain
 
-from invoice_cli.ledger.catching_up import USUAL_LAG
+from invoice_cli.ledger.catching_up import EARLIEST_ENTRY, USUAL_LAG, is_close
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
-from invoice_cli.log.entries import LogEntry
+from invoice_cli.log.entries import LogEntry, Subject, invoices_in
 from invoice_cli.notation import currencies_agree
 
 _MOST_EQUAL = 12  # an amount that was paid more often is a price, and points to no one invoice
+Paid = tuple[Invoice, Entry]
 
 
 class EqualPayments:
-    """The books' payments that equal a deposit, or its share of one invoice."""
+    """Other customers' payments that equal a deposit, or its share of one invoice."""
 
     def __init__(self, books: Ledger) -> None:
         self._books = books
 
     def numbers(self, kept: LogEntry) -> tuple[str, ...] | None:
-        """Of the invoices that have one. The log keeps them, as a payment with no date cannot show that it is new."""
-        found = self._of_others(kept, kept.customer)
-        return None if found is None else tuple(dict.fromkeys(invoice.invoice_number for invoice, _ in found))
+        """The invoice of each. The log keeps these, as a payment with no date cannot show that it is new."""
+        found = self._equal_to(kept, kept.subjects)
+        return None if found is None else tuple(invoice.invoice_number for invoice, _ in found)
 
-    def that_may_be(self, kept: LogEntry, customer: str | None) -> list[tuple[Invoice, Entry]]:
+    def that_may_be(self, kept: LogEntry, lacking: Collection[Subject]) -> list[Paid]:
         """Those that are dated like the deposit, or that have appeared since it was kept."""
-        day, before = kept.bank_entry().date, kept.equally_paid
+        day, now, before = kept.bank_entry().date, self.numbers(kept), kept.equally_paid
+        gained = Counter() if now is None or before is None else Counter(now) - Counter(before)
         found = []
-        for invoice, payment in self._of_others(kept, customer) or ():
+        for invoice, payment in self._equal_to(kept, lacking) or ():
             is_near = payment.date is not None and abs(payment.date - day) <= USUAL_LAG
-            is_new = before is not None and invoice.invoice_number not in before
-            if is_near or (is_new and (payment.date or day) >= day):
+            is_new = invoice.invoice_number in gained and day - (payment.date or day) <= EARLIEST_ENTRY
+            if is_near or is_new:
                 found.append((invoice, payment))
         return found
 
-    def _of_others(self, kept: LogEntry, customer: str | None) -> list[tuple[Invoice, Entry]] | None:
+    def _equal_to(self, kept: LogEntry, shares: Collection[Subject]) -> list[Paid] | None:
         """None where there are too many to mean anything."""
-        deposit = kept.bank_entry()
-        amounts = sorted({deposit.amount, *(share.amount for share in kept.subjects)})
-        equal = [self._by_amount.get(amount, []) for amount in amounts]
-        if any(len(some) > _MOST_EQUAL for some in equal):
+        deposit, own = kept.bank_entry(), invoices_in(kept, self._books)
+        wanted = [(deposit.amount, deposit.currency)] if len(shares) == len(kept.subjects) else []
+        for share, invoice in own:
+            if share in shares:
+                wanted.append((share.amount, invoice.currency))
+                if is_close(share.amount, share.total):  # a bookkeeper may enter it before the bank's fee
+                    wanted.append((share.total, invoice.currency))
+        if any(len(self._by_amount.get(amount, ())) > _MOST_EQUAL for amount, _ in wanted):
             return None
+        customers = {invoice.customer for _, invoice in own}
         return [
             (invoice, payment)
-            for invoice, payment in chain(*equal)
-            if invoice.customer != customer and currencies_agree(invoice.currency, deposit.currency)
+            for amount in dict(wanted)
+            for invoice, payment in self._by_amount.get(amount, ())
+            if invoice.customer not in customers
+            and any(units == amount and currencies_agree(invoice.currency, code) for units, code in wanted)
         ]
 
     @cached_property
-    def _by_amount(self) -> dict[int, list[tuple[Invoice, Entry]]]:
+    def _by_amount(self) -> dict[int, list[Paid]]:
         payments = defaultdict(list)
         for invoice in self._books.invoices:
             for payment in invoice.all_payments() if invoice.type != "credit_note" else ():

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from invoice_cli.ledger.catching_up import EARLIEST_ENTRY, Banked, count_once, is_close, received
-from invoice_cli.ledger.history import Conflict, Trouble
+from invoice_cli.ledger.history import Conflict, Entered, Trouble
 from invoice_cli.ledger.position import NOT_ISSUED
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry, Subject, customer_in, handles_of, invoices_in
 from invoice_cli.log.misposted import EqualPayments
@@ -72,8 +73,8 @@ class KeptPayments:
             is_misposted = any(self._was_paid_instead(rival, entry, subject.amount) for rival in entry.rivals)
             if deposit.date - credited_on <= EARLIEST_ENTRY or is_misposted:
                 yield conflict(entry, subject, "entered_elsewhere", self._books)
-        for share in {share.entry.id: share for share in self._lacking}.values():
-            yield from self._on_other_customers(share)
+        for lacking in grouped(self._lacking, lambda share: share.entry.id).values():
+            yield from self._on_other_customers(lacking[0].entry, [share.subject for share in lacking])
 
     def unclaimed(self, invoice: Invoice) -> int:
         """What is paid on it that no kept deposit explains."""
@@ -81,17 +82,18 @@ class KeptPayments:
         claimed = sum(payment.amount_cents for payment in self.claimed.get(number, ()))
         return max(0, (self.changed.get(number, invoice).paid_cents or 0) - claimed)
 
-    def _on_other_customers(self, lacking: _Share) -> Iterator[tuple[LogEntry, Conflict]]:
+    def _on_other_customers(self, entry: LogEntry, lacking: list[Subject]) -> Iterator[tuple[LogEntry, Conflict]]:
         """It is their letter that would ask for too little."""
-        entry, subject, invoice = lacking
-        for other, payment in self.equal_payments.that_may_be(entry, invoice.customer):
+        for other, payment in self.equal_payments.that_may_be(entry, lacking):
             self.add(self._log.about("payment", handles_of([other], self._books)))
-            if self.unclaimed(other) >= payment.amount_cents:
-                deposit = entry.bank_entry()
-                yield (
-                    entry,
-                    Conflict("on_another_customer", deposit, other.customer, subject.number, other.invoice_number),
-                )
+            if self._lacks_a_deposit(other, payment):
+                meant = next((one for one in lacking if one.amount == payment.amount_cents), lacking[0])
+                entered = Entered(other.invoice_number, payment.amount_cents)
+                yield entry, Conflict("on_another_customer", entry.bank_entry(), other.customer, meant.number, entered)
+
+    def _lacks_a_deposit(self, invoice: Invoice, payment: Entry) -> bool:
+        claims = self.claimed.get(invoice.invoice_number, []).count(payment)
+        return claims < invoice.all_payments().count(payment) and self.unclaimed(invoice) >= payment.amount_cents
 
     def still_in_books(self, reversal: LogEntry) -> Iterator[tuple[LogEntry, Conflict]]:
         """The bank took a deposit back, and the books go on showing it as paid."""

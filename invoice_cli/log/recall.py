@@ -64,7 +64,7 @@ class Recall:
 
     def _was_checked(self, entry: LogEntry, conflict: Conflict) -> bool:
         later = [one for one in self._log.with_token(conflict.deposit.id) if one.id > entry.id]
-        return any(conflict.trouble in one.troubles for one in later)
+        return any(conflict.name in one.troubles for one in later)
 
     def _mark(self, entry: LogEntry) -> None:
         is_running = (entry.until or date.max) >= self._today

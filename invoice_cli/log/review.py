@@ -14,7 +14,7 @@ from invoice_cli.log.entries import DECISIONS, LogEntry, customer_in, fits, invo
 from invoice_cli.log.payments import conflict
 from invoice_cli.log.recall import Recall
 from invoice_cli.matching import match_deposits
-from invoice_cli.matching.payers import name_in
+from invoice_cli.matching.payers import names_in
 from invoice_cli.matching.results import Allocation, Match, Matches
 from invoice_cli.notation import currencies_agree
 
@@ -97,7 +97,7 @@ class Review:
         # A payment that has a deposit of its own, though not yet kept, is no other customer's.
         recorded = [match for match in self.matches.deposits if match.verdict == "recorded"]
         explained = {(one.invoice.invoice_number, one.amount) for match in recorded for one in match.allocations}
-        history.conflicts = [one for one in history.conflicts if (one.entered_on, one.deposit.amount) not in explained]
+        history.conflicts = [one for one in history.conflicts if one.entered not in explained]
         history.conflicts += [conflict(one, one.subjects[0], "bounced", self.books)[1] for one in self.bounced]
 
     def _held_back(self, match: Match) -> list[Share]:
@@ -113,10 +113,12 @@ def _recall_payers(matches: list[Match], kept: list[LogEntry], books: Ledger) ->
         return
     paid_for: dict[frozenset[str], set[str]] = defaultdict(set)
     for entry in kept:
-        if (name := name_in(entry.bank_entry())) and (customer := customer_in(entry, books)):
-            paid_for[name].add(customer)
+        if customer := customer_in(entry, books):
+            for name in names_in(entry.bank_entry(), customer):
+                paid_for[name].add(customer)
     for match in strangers:
-        if 0 < len(customers := paid_for[name_in(match.deposit)]) <= _MOST_PAID_FOR:
+        known = (paid_for[name] for name in names_in(match.deposit))
+        if customers := {customer for some in known if len(some) <= _MOST_PAID_FOR for customer in some}:
             match.customers = tuple(sorted(customers))
             match.reason = f"This payer has paid for {listed(sorted(customers))} before."
 

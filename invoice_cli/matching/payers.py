@@ -161,11 +161,18 @@ class Payers:
         return [] if len(longer) == _CROWD else [found for other in longer for found in self._by_letters[other]]
 
 
-def name_in(deposit: BankEntry) -> frozenset[str]:
-    """The words that could be its payer's name. A card processor pays for anyone, and has none."""
+def names_in(deposit: BankEntry, customer: str = "") -> set[frozenset[str]]:
+    """What could be its payer's name: all such words, or the first two, since a reference may follow.
+
+    Where it names this `customer`, the first two may be the bank's own. A card processor pays for anyone, and has none.
+    """
     text = _parse((deposit.party or deposit.reference)[:_LONGEST])
-    name = (word for phrase in _phrases(text) for word in phrase if len(word) > 1)
-    return frozenset(name if _PROCESSORS.isdisjoint(text.words) else ())
+    runs = [[word for word in phrase if len(word) > 1] for phrase in _phrases(text)]
+    if not runs or not _PROCESSORS.isdisjoint(text.words):
+        return set()
+    is_named = not set(text.words).isdisjoint(_parse(customer).words[:1])
+    whole = frozenset(word for run in runs for word in run)
+    return {name for name in ([whole] if is_named else [whole, frozenset(runs[0][:2])]) if name}
 
 
 def _parse(text: str) -> _Name:

@@ -227,7 +227,7 @@ def _today(accounts: list[Account]) -> Today:
 
 
 def _in_conflict(conflict: Conflict) -> DepositInConflict:
-    trouble, seen, customer, number, entered_on = conflict
+    trouble, seen, customer, number, entered = conflict
     amount = Money(seen.amount, seen.currency)
     return DepositInConflict(
         id=seen.id,
@@ -236,7 +236,7 @@ def _in_conflict(conflict: Conflict) -> DepositInConflict:
         trouble=trouble,
         customer=customer,
         invoice_number=number,
-        entered_on=entered_on or UNSET,
+        entered_on=entered.invoice_number if entered else UNSET,
     )
 
 

@@ -331,6 +331,85 @@ def test_an_equal_payment_with_a_deposit_of_its_own_is_not_queried(office, total
     assert troubles(office) == []
 
 
+@pytest.mark.parametrize(
+    ("deposits", "before", "after", "expected"),
+    [
+        (["2026-12-15,BIRCH LTD,B-1,400.00,EUR"], ["11-15", "12-15"], [], []),
+        (["2026-11-15,BIRCH LTD,B-1,400.00,EUR"], ["11-15"], ["12-22"], ["on_another_customer"]),
+        ([], ["11-15"], ["12-07"], ["on_another_customer"]),
+        ([], ["11-15"], ["11-20"], []),
+    ],
+)
+def test_equal_instalments_are_judged_one_by_one(office, file, deposits, before, after, expected):
+    def enter(days):
+        file("\n".join(["Invoice,Payment Date,Amount", *(f"B-1,2026-{day},400" for day in days)]), "payments.csv")
+
+    file('version = 2\ndata = ["books.csv", "payments.csv"]\nbank = ["bank.csv"]\n', "invoice.toml")
+    office.books(
+        "A-1,Alder Ltd,2026-11-01,EUR,900",
+        "B-1,Birch Ltd,2026-11-01,EUR,1200",
+        header="Invoice,Customer,Date,Currency,Total",
+    )
+    enter(before)
+    office.bank(PART, *deposits)
+    office.run("match", "--save")
+    enter(before + after)
+    assert pick(office.json("chase", "--terms", "30")["conflicts"], "trouble") == expected
+
+
+@pytest.mark.parametrize(("paid", "expected"), [("400.00", []), ("250.00", ["A-2 B-1"]), ("650.00", [])])
+def test_only_the_share_that_the_books_lack_may_be_on_another_customer(office, paid, expected):
+    second = row("A-2", "Alder Ltd", "250.00")
+    office.books(row("A-1", "Alder Ltd", "400.00"), second, birch())
+    office.bank("2026-12-14,ALDER LTD,A-1 A-2,650.00,EUR")
+    office.run("match", "--save")
+    office.books(row("A-1", "Alder Ltd", "400.00", paid="400.00"), second, birch(paid))
+    assert pick(office.json("chase")["conflicts"], "invoice_number entered_on") == expected
+
+
+def test_checking_one_equal_payment_leaves_the_next_to_be_queried(office):
+    office.bank(PART)
+    office.run("match", "--save")
+    office.books(alder("0"), birch("400.00"))
+    office.run("match", "--checked", office.deposit_id())
+    office.books(alder("0"), birch("400.00"), row("C-1", "Cedar Ltd", "900.00", paid="400.00"))
+    assert pick(office.json("chase")["conflicts"], "entered_on") == ["C-1"]
+
+
+@pytest.mark.parametrize("first_entered", ["0", "200.00"])
+def test_a_deposit_that_is_half_entered_is_no_overpayment(office, first_entered):
+    first = "2026-12-04,ALDER LTD,A-1,200.00,EUR"
+    office.books(alder(first_entered))
+    office.bank(first)
+    office.run("match", "--booked" if first_entered != "0" else "--accept", f"{office.deposit_id()}=A-1")
+    office.books(alder("200.00"))
+    office.bank(first, "2026-12-21,ALDER LTD,A-1,800.00,EUR")
+    office.run("match", "--save")
+    office.books(alder("400.00"))
+    assert pick(office.json("summarize")["totals"], "paid overpaid") == ["1000.00 0.00"]
+
+
+@pytest.mark.parametrize("payer", ["FASTER PAYMENT FROM NORTHGATE HOLDINGS REF", "NORTHGATE HOLDINGS"])
+def test_a_payer_is_recalled_whatever_reference_follows_their_name(office, payer):
+    first = f"2026-12-02,,{payer} KITCHEN 7780,400.00,EUR"
+    office.bank(first)
+    office.run("match", "--accept", f"{office.deposit_id()}=A-1")
+    office.bank(first, f"2026-12-20,,{payer} ROOF 7781,500.00,EUR")
+    assert office.chase() == ["Alder Ltd check", "Birch Ltd friendly"]
+
+
+def test_a_letters_interest_is_kept_back_once_for_all_its_invoices(office, file):
+    def books(paid):
+        overdue = [row(number, "Alder Ltd", "1000.00", paid=paid) for number in ("A-1", "A-2")]
+        office.books(*overdue, row("A-3", "Alder Ltd", "100.00", due="2027-01-20"))
+
+    file(Path("invoice.toml").read_text() + "[interest]\nrate = 8\n", "invoice.toml")
+    books("0")
+    office.send("--interest")  # 2,000.00 at 8% for 31 days is 13.59
+    books("1010.00")
+    assert office.on("01-25").chase("overpaid") == ["6.41"]
+
+
 def test_an_overpayment_by_two_deposits_stays_while_the_books_catch_up(office):
     office.bank("2026-12-14,ALDER LTD,A-1,600.00,EUR", "2026-12-21,ALDER LTD,A-1,550.00,EUR")
     office.run("match", "--accept", f"{office.deposit_id()}=A-1", "--accept", f"{office.deposit_id(1)}=A-1")
