@@ -168,12 +168,12 @@ def _interest_paid(unsettled: list[Position], history: History) -> dict[str, int
     overpaid = [position for position in unsettled if (position.balance or 0) < 0]
     letters = history.letters_about([position.invoice for position in overpaid]) if overpaid else {}
     paid: dict[str, int] = {}
-    left: dict[tuple[str | None, str | None, date], int] = {}  # of each letter's claim, which is for all its invoices
+    left: dict[tuple[str | None, str | None, date, int], int] = {}  # of each letter's claim, on all its invoices
     for position in overpaid:
         invoice = position.invoice
         if sent := letters.get(invoice.invoice_number):
             letter = max(sent, key=lambda letter: letter.interest)
-            claim = invoice.customer, invoice.currency, letter.date
+            claim = invoice.customer, invoice.currency, letter.date, letter.interest
             paid[invoice.invoice_number] = min(position.overpaid or 0, left.setdefault(claim, letter.interest))
             left[claim] -= paid[invoice.invoice_number]
     return paid

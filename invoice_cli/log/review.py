@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
+from functools import cached_property
 
 from invoice_cli.errors import listed
+from invoice_cli.ledger.catching_up import is_close
 from invoice_cli.ledger.deposits import BankEntry, entry_order, identified
-from invoice_cli.ledger.history import AtBank, History
+from invoice_cli.ledger.history import AtBank, Entered, History
 from invoice_cli.ledger.position import positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
 from invoice_cli.log.database import Log
@@ -94,11 +96,21 @@ class Review:
         for match in [*self.open, *has_excess]:
             for customer in match.customers:
                 history.open_deposits.setdefault(customer, []).append(match.deposit)
-        # A payment that has a deposit of its own, though not yet kept, is no other customer's.
-        recorded = [match for match in self.matches.deposits if match.verdict == "recorded"]
-        explained = {(one.invoice.invoice_number, one.amount) for match in recorded for one in match.allocations}
-        history.conflicts = [one for one in history.conflicts if one.entered not in explained]
+        history.conflicts = [one for one in history.conflicts if not (one.entered and self._explains(one.entered))]
         history.conflicts += [conflict(one, one.subjects[0], "bounced", self.books)[1] for one in self.bounced]
+
+    def _explains(self, entered: Entered) -> bool:
+        """Whether that payment has deposits of its own, which are not yet kept."""
+        amounts = self._recorded_on.get(entered.invoice_number, [])
+        return any(is_close(amount, entered.amount) for amount in (*amounts, sum(amounts)))
+
+    @cached_property
+    def _recorded_on(self) -> dict[str, list[int]]:
+        amounts = defaultdict(list)
+        for match in self.matches.deposits:
+            for one in match.allocations if match.verdict == "recorded" else ():
+                amounts[one.invoice.invoice_number].append(one.amount)
+        return amounts
 
     def _held_back(self, match: Match) -> list[Share]:
         is_new_money = match.verdict == "certain" or (match.verdict == "likely" and not match.may_be_booked_on)

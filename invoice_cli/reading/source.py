@@ -2,8 +2,8 @@
 
 import errno
 import os
+import re
 from collections.abc import Iterable
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from invoice_cli import limits
 from invoice_cli.errors import DataError
-from invoice_cli.reading.choices import Choices, fits
+from invoice_cli.reading.choices import Choices
 
 if TYPE_CHECKING:
     from invoice_cli.reading.reading import Reading
@@ -22,7 +22,8 @@ SAMPLE = (_PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "data
 # A .numbers file cannot be read, but may hold books, so it has to be asked about.
 _TABLE_SUFFIXES = set(".csv .tsv .txt .json .jsonl .ndjson .xlsx .xlsm .ods .xls .xlsb .numbers".split())
 _STATEMENT_SUFFIXES = set(".xml .ofx .qfx .qif .sta .mt940 .940 .swi .n43 .q43 .aeb .cod .zip".split())
-_COPY_MARKS = ("", " ([0-9]*)", "([0-9]*)")
+COPY_MARK = re.compile(r"(?<=.) ?\(\d+\)(?=\.\w+$)")  # as a browser names a later download
+_COPY_MARKS = (" ([0-9]*)", "([0-9]*)")
 _SLOW_BYTES = 500_000  # well under what any format loads in a second
 
 
@@ -59,8 +60,9 @@ class Source(Struct, frozen=True):
         for path in self.paths:
             files = _files_under(path, _TABLE_SUFFIXES) if path.is_dir() else [path]
             if self.bank and path.is_dir():
-                named = [one for one in self.bank if not path.resolve().is_relative_to(one.resolve())]
-                statements = statement_files(named) + list(filterfalse(self._may_be_books, _other_downloads(named)))
+                statements = statement_files(
+                    one for one in self.bank if not path.resolve().is_relative_to(one.resolve())
+                )
                 resolved = {statement.resolve() for statement in statements}
                 files = [file for file in files if file.resolve() not in resolved]
             if not files:
@@ -72,18 +74,16 @@ class Source(Struct, frozen=True):
         return list(found.values())
 
     def statements(self) -> list[Path]:
-        """With a browser's other downloads of each, such as `statement (1).csv`, unless those are the books."""
-        copies = _other_downloads(self.bank)
-        books = {file.resolve() for file in self.files()} if copies else set()
+        """With a browser's later downloads of each, such as `statement (1).csv`, unless those are the books."""
+        from glob import escape
+
+        named = (path for path in self.bank if path.suffix)
+        stems = [(Path(escape(str(path))) if path.exists() else path) for path in named]
+        copies = statement_files(path.with_stem(path.stem + mark) for path in stems for mark in _COPY_MARKS)
+        files = self.files() if copies else []
+        books = {file.resolve() for file in files if self.choices.answer("table", file.name) != "bank"}
         later = [copy for copy in copies if copy.resolve() not in books]
         return list(dict.fromkeys([*statement_files(self.bank), *later]))
-
-    def _may_be_books(self, file: Path) -> bool:
-        """Once the books have saved readings, only what one of those fits."""
-        names = [reading.name.partition("/")[0] for reading in self.readings if reading.role != "bank"]
-        return (
-            any(fits(file.name, name) for name in names) if names else self.choices.answer("table", file.name) != "bank"
-        )
 
     def stamp(self) -> tuple[object, ...]:
         """Differs once a file has changed, come or gone. A pipe can be read only once, so it never does."""
@@ -110,15 +110,6 @@ def statement_files(paths: Iterable[Path]) -> list[Path]:
         for found in [path] if path.exists() else map(Path, sorted(glob(str(path), recursive=True))):  # noqa: PTH207
             files += _files_under(found, _STATEMENT_SUFFIXES | _TABLE_SUFFIXES) if found.is_dir() else [found]
     return list(dict.fromkeys(files))
-
-
-def _other_downloads(paths: Iterable[Path]) -> list[Path]:
-    """A browser numbers a download only while its name is taken, so `statement (*).csv` may come with no number."""
-    from glob import escape
-
-    patterns = [Path(escape(str(path))) if path.exists() else path for path in paths if path.suffix]
-    stems = [(path, path.stem.removesuffix("(*)").rstrip() or path.stem) for path in patterns]
-    return statement_files(path.with_stem(stem + mark) for path, stem in stems for mark in _COPY_MARKS)
 
 
 def _files_under(folder: Path, suffixes: set[str]) -> list[Path]:

@@ -318,12 +318,14 @@ def test_a_payment_that_was_already_in_the_books_is_queried_only_for_its_date(of
     assert office.owed("A-1") == "600.00" and troubles(office) == expected
 
 
-@pytest.mark.parametrize("total", ["740.00", "400.00"])
-def test_an_equal_payment_with_a_deposit_of_its_own_is_not_queried(office, total):
+@pytest.mark.parametrize(
+    ("total", "own"), [("740.00", [400]), ("400.00", [400]), ("400.00", [392]), ("740.00", [150, 250])]
+)
+def test_an_equal_payment_with_a_deposit_of_its_own_is_not_queried(office, total, own):
     office.books(alder("0") + ",", birch(total=total) + ",", header=HEADER + ",Paid Date")
     office.bank(PART)
     office.run("match", "--save")
-    office.bank(PART, "2026-12-15,BIRCH LTD,B-1,400.00,EUR")
+    office.bank(PART, *(f"2026-12-15,BIRCH LTD,B-1,{amount}.00,EUR" for amount in own))
     office.books(alder("0") + ",", birch("400.00", total) + ",2026-12-15", header=HEADER + ",Paid Date")
     assert troubles(office) == []
     office.run("match", "--save")

@@ -347,6 +347,7 @@ def test_a_currency_is_named_in_the_terminal(in_a_terminal, tool, file):
         ("lloyds (3).csv", "lloyds (4).csv"),
         ("lloyds (3).csv", "lloyds.csv"),
         ("lloyds(3).csv", "lloyds.csv"),
+        ("lloyds_20261214 (1).csv", "lloyds_20270102.csv"),
     ],
 )
 def test_a_later_download_is_read_as_the_first_was(invoice, file, first, later):
@@ -357,16 +358,21 @@ def test_a_later_download_is_read_as_the_first_was(invoice, file, first, later):
     assert pick(invoice("match", "--json").json["deposits"], "date")[-1] == "2027-01-02"
 
 
-@pytest.mark.parametrize("books", ["books.csv", "export (7).csv"])
-def test_a_later_download_in_the_folder_of_the_books_is_a_statement(invoice, tool, file, books):
+def test_a_later_download_in_the_folder_of_the_books_is_read_once_it_is_called_a_statement(invoice, file):
     Path("acc").mkdir()
-    file(CLEAR, f"acc/{books}")
+    file(CLEAR, "acc/books.csv")
     file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,1,20.00\n", "acc/export.csv")
     assert invoice("setup", "acc", "--bank", "acc/export.csv", "--yes").code == 0
-    if books == "books.csv":
-        file("Date,Payer,Reference,Amount\n2026-12-21,ALDER,1,7.00\n", "acc/export (1).csv")
-    assert owed(tool) == ["60.00"]
-    assert len(invoice("match", "--json").json["deposits"]) == (2 if books == "books.csv" else 1)
+    file("Date,Payer,Reference,Amount\n2026-12-21,ALDER,1,7.00\n", "acc/export (1).csv")
+    assert invoice("match").code == 3
+    assert len(invoice("match", "--json", "--answer", "table:export (*).csv=bank").json["deposits"]) == 2
+
+
+def test_a_file_that_made_the_browser_number_a_statement_is_left_alone(invoice, file):
+    file("Name,Phone\nAlder,555\n", "export.csv")
+    file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,1,20.00\n", "export (3).csv")
+    assert invoice("setup", file(CLEAR).name, "--bank", "export (3).csv", "--yes").code == 0
+    assert len(invoice("match", "--json").json["deposits"]) == 1
 
 
 def test_books_that_are_named_like_a_later_download_stay_the_books(invoice, tool, file):

@@ -454,6 +454,15 @@ def test_rounded_ids_that_differ_tell_namesakes_apart(tool, others):
     assert len(groups) == (4 if others else 2)
 
 
+@pytest.mark.parametrize(
+    ("second", "count"), [("Alder Homes Ltd,4.11111E+18", 2), ("Alder Ltd,4111112345678901234", 1)]
+)
+def test_a_rounded_id_neither_joins_nor_splits_customers_across_exports(tool, second, count):
+    head = "No,Client,Customer ID,Total,Paid"
+    books = write_books(f"[nov.csv] {head} / 1,Alder Ltd,4.11111E+18,5,0 [dec.csv] {head} / 2,{second},7,0")
+    assert len(tool("summarize group_by=customer", books)["groups"]) == count
+
+
 def test_one_rounded_id_leaves_the_others_to_tell_namesakes_apart(tool):
     books = "No,Client,Customer ID,Total,Paid / 1,Alder,1001,5,0 / 2,Alder,1002,6,0 / 3,Birch,3.35522E+18,7,0"
     groups = tool("summarize group_by=customer", write_books(books))["groups"]

@@ -21,7 +21,7 @@ from invoice_cli.reading.propose.kinds import MOST_CODES
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import TABLE_ANSWERS, Reading
 from invoice_cli.reading.settings_file import Saved
-from invoice_cli.reading.source import Source, statement_files
+from invoice_cli.reading.source import COPY_MARK, Source, statement_files
 from invoice_cli.reading.study import parts_of, study_books
 from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name
 from invoice_cli.reading.words import key
@@ -163,11 +163,20 @@ class Sitting:
 
     def add_statement(self, path: Path) -> None:
         """By a pattern that next month's will fit, unless a file of the books does too."""
-        pattern = file_pattern(path.name)
-        is_safe = not any(fits(Path(view.table.file).name, pattern) for view in self.views if view.role != "bank")
+        books = [Path(view.table.file).name for view in self.views if view.role != "bank"]
+
+        def is_safe(pattern: str) -> bool:
+            return path.is_file() and "[" not in str(path) and not any(fits(name, pattern) for name in books)
+
         if path not in (*self.bank, *statement_files(self.bank)):
-            self.bank.append(path.with_name(pattern) if is_safe and path.is_file() and "[" not in str(path) else path)
-            terminal.write(f"{self.bank[-1]} will be saved in `bank`, for `chase`, `remind` and `match` to read.")
+            own, plain = file_pattern(path.name), file_pattern(COPY_MARK.sub("", path.name))
+            added = [path.with_name(own) if is_safe(own) else path]
+            # The next download may have no number. A file that has that name now may be anything.
+            if plain != own and is_safe(plain) and not path.with_name(plain).exists():
+                added.append(path.with_name(plain))
+            self.bank += added
+            named = " and ".join(map(str, added))
+            terminal.write(f"{named} will be saved in `bank`, for `chase`, `remind` and `match` to read.")
             terminal.write("If later downloads will not fit that, give --bank a folder that holds only statements.")
 
     def possible_statements(self) -> list[View]:

@@ -14,11 +14,10 @@ from invoice_cli.reading.locate import reading_for, saved_views, views_at
 from invoice_cli.reading.notations import find_date_orders, find_decimal_marks
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import Reading
-from invoice_cli.reading.source import Source
+from invoice_cli.reading.source import COPY_MARK, Source
 from invoice_cli.reading.view import View, table_name
 
 _ADVICE = "Export a statement from your bank as CSV, XLSX, CAMT.053, OFX or MT940."
-_COPY_MARK = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # as a browser names a later download
 _DOTTED_DATE = re.compile(r"9?9\. ?9?9\. ?99")
 
 
@@ -72,8 +71,8 @@ def _views_in(sheet: Sheet, source: Source) -> list[View]:
 
 def _other_names(file: str) -> list[str]:
     """That a browser may have given the same download."""
-    if _COPY_MARK.search(file):
-        return [_COPY_MARK.sub("", file)]
+    if COPY_MARK.search(file):
+        return [COPY_MARK.sub("", file)]
     stem, dot, suffix = file.rpartition(".")
     return [f"{stem}{mark}{dot}{suffix}" for mark in (" (1)", "(1)")]
 

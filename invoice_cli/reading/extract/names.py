@@ -29,20 +29,19 @@ def read_names(reader: ColumnReader) -> dict[str, list[Any]]:
         names["customer"] = _customers(reader)
         has_rounded_ids = view.has("customer_id") and any(map(_ROUNDED_ID.fullmatch, view.column("customer_id").shapes))
         if has_rounded_ids and view.role != "customers":  # a list's may be all that ties it to invoices with no names
-            names["customer_id"] = _unmerged_ids(names["customer_id"], names["customer"])
+            names["customer_id"] = _without_rounded_ids(names["customer_id"], names["customer"])
     return names
 
 
-def _unmerged_ids(ids: list[str | None], names: list[str | None]) -> list[str | None]:
-    """Equal rounded ids do not make two names one customer. Unequal ones still tell namesakes apart."""
-    pairs = {(id_, name) for id_, name in zip(ids, names, strict=True) if id_}
-    names_of, ids_of = Counter(id_ for id_, _ in pairs), Counter(name for _, name in pairs)
-    merged: dict[tuple[str | None, str | None], str | None] = {
-        (id_, name): f"{id_} {name}" if name and ids_of[name] > 1 else None
-        for id_, name in pairs
-        if names_of[id_] > 1 and _ROUNDED_ID.fullmatch(id_)
-    }
-    return [merged.get((id_, name), id_) for id_, name in zip(ids, names, strict=True)]
+def _without_rounded_ids(ids: list[str | None], names: list[str | None]) -> list[str | None]:
+    """Equal ones prove nothing, and another export may have them in full. Unequal ones still tell namesakes apart."""
+    rounded = {(id_, name) for id_, name in set(zip(ids, names, strict=True)) if _ROUNDED_ID.fullmatch(id_ or "")}
+    names_of, ids_of = Counter(id_ for id_, _ in rounded), Counter(name for _, name in rounded)
+    instead: dict[tuple[str | None, str | None], str | None] = dict.fromkeys(rounded)
+    for id_, name in rounded:
+        if name and ids_of[name] > 1:
+            instead[id_, name] = id_ if names_of[id_] == 1 else f"{id_} {name}"
+    return [instead.get((id_, name), id_) for id_, name in zip(ids, names, strict=True)]
 
 
 def _numbers(reader: ColumnReader, field: str) -> list[Any]:
