@@ -26,10 +26,12 @@ class EqualPayments:
 
     def that_may_be(self, kept: LogEntry, lacking: Collection[Subject]) -> list[Paid]:
         """Those that are dated like the deposit, or that have appeared since it was kept."""
+        if not (equal := self._equal_to(kept, lacking)):
+            return []
         day, now, before = kept.bank_entry().date, self.numbers(kept), kept.equally_paid
         gained = Counter() if now is None or before is None else Counter(now) - Counter(before)
         found = []
-        for invoice, payment in self._equal_to(kept, lacking) or ():
+        for invoice, payment in equal:
             is_near = payment.date is not None and abs(payment.date - day) <= USUAL_LAG
             is_new = invoice.invoice_number in gained and day - (payment.date or day) <= EARLIEST_ENTRY
             if is_near or is_new:

@@ -17,6 +17,7 @@ from invoice_cli.log.database import Log
 from invoice_cli.log.entries import LogEntry, Subject, customer_in, handles_of, invoices_in
 from invoice_cli.log.misposted import EqualPayments
 from invoice_cli.log.reissues import maybe_reissued
+from invoice_cli.reading.reconcile.paid import sum_of
 
 
 class _Share(NamedTuple):
@@ -79,8 +80,7 @@ class KeptPayments:
     def unclaimed(self, invoice: Invoice) -> int:
         """What is paid on it that no kept deposit explains."""
         number = invoice.invoice_number
-        claimed = sum(payment.amount_cents for payment in self.claimed.get(number, ()))
-        return max(0, (self.changed.get(number, invoice).paid_cents or 0) - claimed)
+        return max(0, (self.changed.get(number, invoice).paid_cents or 0) - sum_of(self.claimed.get(number)))
 
     def _on_other_customers(self, entry: LogEntry, lacking: list[Subject]) -> Iterator[tuple[LogEntry, Conflict]]:
         """It is their letter that would ask for too little."""

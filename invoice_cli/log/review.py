@@ -11,6 +11,7 @@ from invoice_cli.ledger.deposits import BankEntry, entry_order, identified
 from invoice_cli.ledger.history import AtBank, Entered, History
 from invoice_cli.ledger.position import positions
 from invoice_cli.ledger.records import Entry, Invoice, Ledger
+from invoice_cli.ledger.totals import grouped
 from invoice_cli.log.database import Log
 from invoice_cli.log.entries import DECISIONS, LogEntry, customer_in, fits, invoices_in
 from invoice_cli.log.payments import conflict
@@ -101,16 +102,13 @@ class Review:
 
     def _explains(self, entered: Entered) -> bool:
         """Whether that payment has deposits of its own, which are not yet kept."""
-        amounts = self._recorded_on.get(entered.invoice_number, [])
+        amounts = [one.amount for one in self._recorded_on[entered.invoice_number]]
         return any(is_close(amount, entered.amount) for amount in (*amounts, sum(amounts)))
 
     @cached_property
-    def _recorded_on(self) -> dict[str, list[int]]:
-        amounts = defaultdict(list)
-        for match in self.matches.deposits:
-            for one in match.allocations if match.verdict == "recorded" else ():
-                amounts[one.invoice.invoice_number].append(one.amount)
-        return amounts
+    def _recorded_on(self) -> dict[str, list[Allocation]]:
+        recorded = (one for match in self.matches.deposits if match.verdict == "recorded" for one in match.allocations)
+        return grouped(recorded, lambda one: one.invoice.invoice_number)
 
     def _held_back(self, match: Match) -> list[Share]:
         is_new_money = match.verdict == "certain" or (match.verdict == "likely" and not match.may_be_booked_on)

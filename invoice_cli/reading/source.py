@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from msgspec import Struct
 from invoice_cli import limits
 from invoice_cli.errors import DataError
 from invoice_cli.reading.choices import Choices
+from invoice_cli.reading.downloads import numbered
 
 if TYPE_CHECKING:
     from invoice_cli.reading.reading import Reading
@@ -22,8 +22,6 @@ SAMPLE = (_PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "data
 # A .numbers file cannot be read, but may hold books, so it has to be asked about.
 _TABLE_SUFFIXES = set(".csv .tsv .txt .json .jsonl .ndjson .xlsx .xlsm .ods .xls .xlsb .numbers".split())
 _STATEMENT_SUFFIXES = set(".xml .ofx .qfx .qif .sta .mt940 .940 .swi .n43 .q43 .aeb .cod .zip".split())
-COPY_MARK = re.compile(r"(?<=.) ?\(\d+\)(?=\.\w+$)")  # as a browser names a later download
-_COPY_MARKS = (" ([0-9]*)", "([0-9]*)")
 _SLOW_BYTES = 500_000  # well under what any format loads in a second
 
 
@@ -77,9 +75,8 @@ class Source(Struct, frozen=True):
         """With a browser's later downloads of each, such as `statement (1).csv`, unless those are the books."""
         from glob import escape
 
-        named = (path for path in self.bank if path.suffix)
-        stems = [(Path(escape(str(path))) if path.exists() else path) for path in named]
-        copies = statement_files(path.with_stem(path.stem + mark) for path in stems for mark in _COPY_MARKS)
+        patterns = (Path(escape(str(path))) if path.exists() else path for path in self.bank)
+        copies = statement_files(copy for pattern in patterns for copy in numbered(pattern, "[0-9]*"))
         files = self.files() if copies else []
         books = {file.resolve() for file in files if self.choices.answer("table", file.name) != "bank"}
         later = [copy for copy in copies if copy.resolve() not in books]

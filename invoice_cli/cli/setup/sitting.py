@@ -13,6 +13,7 @@ from invoice_cli.ledger.money import Money
 from invoice_cli.reading.cells import is_blank
 from invoice_cli.reading.choices import Choices, fits
 from invoice_cli.reading.doubts import Choice, Doubt
+from invoice_cli.reading.downloads import unnumbered
 from invoice_cli.reading.entries import entries_for, entry_names
 from invoice_cli.reading.fields import SUMMED_FIELDS
 from invoice_cli.reading.formats import read_bytes
@@ -21,7 +22,7 @@ from invoice_cli.reading.propose.kinds import MOST_CODES
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import TABLE_ANSWERS, Reading
 from invoice_cli.reading.settings_file import Saved
-from invoice_cli.reading.source import COPY_MARK, Source, statement_files
+from invoice_cli.reading.source import Source, statement_files
 from invoice_cli.reading.study import parts_of, study_books
 from invoice_cli.reading.view import MADE_HEADERS, View, file_pattern, table_name
 from invoice_cli.reading.words import key
@@ -169,7 +170,7 @@ class Sitting:
             return path.is_file() and "[" not in str(path) and not any(fits(name, pattern) for name in books)
 
         if path not in (*self.bank, *statement_files(self.bank)):
-            own, plain = file_pattern(path.name), file_pattern(COPY_MARK.sub("", path.name))
+            own, plain = file_pattern(path.name), file_pattern(unnumbered(path).name)
             added = [path.with_name(own) if is_safe(own) else path]
             # The next download may have no number. A file that has that name now may be anything.
             if plain != own and is_safe(plain) and not path.with_name(plain).exists():

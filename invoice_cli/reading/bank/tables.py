@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from invoice_cli.errors import DataError
 from invoice_cli.reading.checks.damage import ask_about_damage
+from invoice_cli.reading.downloads import numbered, unnumbered
 from invoice_cli.reading.follow import changes_for, follow_saved
 from invoice_cli.reading.formats.detect import parse
 from invoice_cli.reading.formats.table import Column, Sheet, Table
@@ -14,7 +16,7 @@ from invoice_cli.reading.locate import reading_for, saved_views, views_at
 from invoice_cli.reading.notations import find_date_orders, find_decimal_marks
 from invoice_cli.reading.questions import Inquiry
 from invoice_cli.reading.reading import Reading
-from invoice_cli.reading.source import COPY_MARK, Source
+from invoice_cli.reading.source import Source
 from invoice_cli.reading.view import View, table_name
 
 _ADVICE = "Export a statement from your bank as CSV, XLSX, CAMT.053, OFX or MT940."
@@ -53,8 +55,9 @@ def is_complete(view: View) -> bool:
 def _views_in(sheet: Sheet, source: Source) -> list[View]:
     unasked = Inquiry(source.choices)  # damage is judged once the sheet is known to be a statement
     readings = [one for one in source.readings if one.role == "bank" and one.columns]
-    for other_name in _other_names(sheet.file):
-        if own := reading_for(Table(other_name, sheet.name, [], ()), readings):
+    path = Path(sheet.file)
+    for other_download in numbered(path, "1") if unnumbered(path) == path else [unnumbered(path)]:
+        if own := reading_for(Table(str(other_download), sheet.name, [], ()), readings):
             readings.append(replace(own, name=table_name(Table(sheet.file, sheet.name, [], ()))))
             break
     if views := saved_views(sheet, readings, unasked):
@@ -67,14 +70,6 @@ def _views_in(sheet: Sheet, source: Source) -> list[View]:
     if not (said and said.says_where) and (row := better_header_row(views[0].table)):
         return views_at(sheet, [Reading(header_row=row)], lambda _upper, _lower: False, unasked)
     return views
-
-
-def _other_names(file: str) -> list[str]:
-    """That a browser may have given the same download."""
-    if COPY_MARK.search(file):
-        return [COPY_MARK.sub("", file)]
-    stem, dot, suffix = file.rpartition(".")
-    return [f"{stem}{mark}{dot}{suffix}" for mark in (" (1)", "(1)")]
 
 
 def _with_last_text_joined(sheet: Sheet, view: View, header_row: int) -> Sheet:
