@@ -375,6 +375,15 @@ def test_a_file_that_made_the_browser_number_a_statement_is_left_alone(invoice, 
     assert len(invoice("match", "--json").json["deposits"]) == 1
 
 
+@pytest.mark.parametrize(("typed", "deposits"), [("y\n", 2), ("\n", 1)])
+def test_a_file_that_made_the_browser_number_a_statement_is_asked_about(in_a_terminal, invoice, file, typed, deposits):
+    file("Date,Payer,Reference,Amount\n2026-12-07,ALDER,1,10.00\n", "export.csv")
+    file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,1,20.00\n", "export (1).csv")
+    code, shown = in_a_terminal(typed, file(CLEAR).name, "--bank", "export (1).csv")
+    assert code == 0 and "Is export.csv a statement too?" in shown
+    assert len(invoice("match", "--json").json["deposits"]) == deposits
+
+
 def test_books_that_are_named_like_a_later_download_stay_the_books(invoice, tool, file):
     file(CLEAR, "export (1).csv")
     file("Date,Payer,Reference,Amount\n2026-12-14,ALDER,1,20.00\n", "export.csv")

@@ -16,6 +16,7 @@ from invoice_cli.cli.setup import dialogue
 from invoice_cli.cli.setup.sitting import Sitting, is_bank_format
 from invoice_cli.errors import DataError, UsageError
 from invoice_cli.reading.doubts import Doubts
+from invoice_cli.reading.downloads import unnumbered
 from invoice_cli.reading.reading import Reading
 from invoice_cli.reading.settings_file import Saved, read_settings
 from invoice_cli.reading.source import SAMPLE, is_possible_path, statement_files
@@ -103,6 +104,8 @@ def _offer_statements(sitting: Sitting, statements: dict[Path, bool], *, is_aski
     for path, is_named in statements.items():
         if is_named or (is_asking and path not in statement_files(sitting.bank) and is_wanted(path)):
             sitting.add_statement(path)
+            if is_asking:
+                _offer_unnumbered(sitting, path)
         elif not is_asking:
             terminal.write(f"{path} is a bank statement. To read it each morning, name it to `invoice setup`.")
     for view in sitting.possible_statements():
@@ -116,6 +119,15 @@ def _offer_statements(sitting: Sitting, statements: dict[Path, bool], *, is_aski
             sitting.change(view, Reading(role="bank"))
             sitting.move_statements()
     sitting.move_statements()
+
+
+def _offer_unnumbered(sitting: Sitting, statement: Path) -> None:
+    """The file that made a browser number this download may be an earlier one, or anything else."""
+    plain = unnumbered(statement)
+    known = {path.resolve() for path in (*statement_files(sitting.bank), *sitting.source.files())}
+    question = f"Is {plain} a statement too? If so, later downloads of that name will be read."
+    if plain.is_file() and plain.resolve() not in known and dialogue.says_yes(question, by_default=False):
+        sitting.add_statement(plain)
 
 
 def _end(sitting: Sitting, *, is_confirmed: bool, is_asking: bool) -> int:
